@@ -1,0 +1,104 @@
+//! What the burn-in learns. It affects only the speed of the chains, and is frozen afterwards.
+
+use super::curve::Point;
+use super::lanes::Lanes;
+use super::model::Model;
+use crate::Contingency;
+
+/// A Gaussian stand-in for a node's log likelihood: l(x) = h x - w x^2 / 2 + r(x), with a small remainder r.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Site {
+    pub(super) h: f32,
+    pub(super) w: f32,
+}
+
+/// A site that is wider than the likelihood keeps chains from sticking in the likelihood's long tail.
+const WIDENING: f64 = 0.75;
+
+impl Site {
+    fn through(phi: f64, slope: f64, information: f64) -> Self {
+        let w = WIDENING * information;
+        Self { h: (slope + w * phi) as f32, w: w as f32 }
+    }
+
+    /// The expansion at a shrunken estimate of the log odds ratio, in the Poisson limit.
+    fn initial(table: Contingency) -> Self {
+        let [a, b, c, d] = [table.a, table.b, table.c, table.d].map(|cell| cell as f64);
+        let (size, share) = (a + c, (a + b) / (a + b + c + d));
+        let phi = ((a + 0.5) / (size * share + 0.5)).ln();
+        let tilted = share / (share + (1.0 - share) * (-phi).exp());
+        Self::through(phi, a - size * tilted, size * tilted * (1.0 - tilted))
+    }
+
+    #[inline(always)]
+    pub(super) fn remainder<V: Lanes>(self, point: &Point<V>, phi: V) -> V {
+        phi.mul_add(0.5 * self.w, -self.h).mul_add(phi, point.value())
+    }
+
+    #[inline(always)]
+    pub(super) fn remainder_slope<V: Lanes>(self, point: &Point<V>, phi: V) -> V {
+        phi.mul_add(self.w, -self.h) + point.slope()
+    }
+}
+
+/// Roughly where a quantity's posterior lies.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frame {
+    pub(super) centre: f32,
+    pub(super) scale: f32,
+}
+
+/// Sums over the chains and iterations of a batch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Lesson {
+    pub(super) phi: f64,
+    /// The distance from the frame's centre.
+    pub(super) deviation: f64,
+    pub(super) slope: f64,
+    pub(super) information: f64,
+}
+
+pub(super) struct Tuning {
+    pub(super) sites: Vec<Site>,
+    pub(super) frames: Vec<Frame>,
+    /// The frame of ln sigma^2.
+    pub(super) ln_variance: Frame,
+    /// The step of its random walk.
+    pub(super) step: f64,
+}
+
+impl Tuning {
+    pub(super) fn new(model: &Model) -> Self {
+        let frame = Frame { centre: 0.0, scale: 1.0 };
+        Self {
+            sites: model.tables.iter().map(|table| table.map(Site::initial).unwrap_or_default()).collect(),
+            frames: vec![frame; model.len()],
+            ln_variance: Frame { centre: -2.3, ..frame },
+            step: 0.8,
+        }
+    }
+
+    /// Moves the share `rate` of the way to what a batch of `draws` draws suggests.
+    pub(super) fn learn(&mut self, lessons: &[Lesson], ln_variances: &[f64], acceptance: f64, rate: f32) {
+        const TARGET_ACCEPTANCE: f64 = 0.35;
+        let draws = ln_variances.len() as f64;
+        let blend = |old: &mut f32, new: f32| *old += rate * (new - *old);
+        let reframe = |frame: &mut Frame, mean: f64, mean_deviation: f64| {
+            blend(&mut frame.centre, mean as f32);
+            blend(&mut frame.scale, (mean_deviation * std::f64::consts::FRAC_PI_2.sqrt()).max(1e-6) as f32);
+        };
+        for ((site, frame), lesson) in self.sites.iter_mut().zip(&mut self.frames).zip(lessons) {
+            let new = Site::through(lesson.phi / draws, lesson.slope / draws, lesson.information / draws);
+            blend(&mut site.h, new.h);
+            blend(&mut site.w, new.w);
+            reframe(frame, lesson.phi / draws, lesson.deviation / draws);
+        }
+        let mean = ln_variances.iter().sum::<f64>() / draws;
+        reframe(
+            &mut self.ln_variance,
+            mean,
+            ln_variances.iter().map(|value| (value - mean).abs()).sum::<f64>() / draws,
+        );
+        self.step = (self.step * (3.0 * (acceptance - TARGET_ACCEPTANCE)).exp()).min(5.0);
+    }
+}
