@@ -6,6 +6,7 @@ mod console;
 mod enrich;
 mod fisher;
 mod pull;
+mod serve;
 mod similarity;
 mod simulate;
 
@@ -43,6 +44,8 @@ enum Command {
     Catalog(catalog::Command),
     /// Compare the methods on lists whose truth is known
     Simulate(Box<simulate::Arguments>),
+    /// Serve the gRPC API
+    Serve(Box<serve::Arguments>),
     /// Print a script that completes commands in a shell
     #[command(after_help = "Example:\n  bayora completions bash > ~/.local/share/bash-completion/completions/bayora")]
     Completions { shell: clap_complete::Shell },
@@ -67,6 +70,7 @@ fn main() -> ExitCode {
         Command::Similarity(arguments) => similarity::run(&arguments),
         Command::Catalog(command) => catalog::run(&command),
         Command::Simulate(arguments) => simulate::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bayora", &mut script);

@@ -3,7 +3,7 @@
 use crate::branch::Branch;
 use crate::error::examples;
 use crate::methods::fisher::Tests;
-use crate::{Error, Group, OddsRatio, Options, Result, Sampling, Study};
+use crate::{Control, Error, Group, OddsRatio, Options, Result, Sampling, Study};
 
 /// A method's column, with a value for each row of the branch.
 #[derive(Debug)]
@@ -32,7 +32,7 @@ pub(crate) struct Findings {
 
 impl Findings {
     /// Fisher's test on each namespace that has a term to test.
-    pub(crate) fn of_all_namespaces(study: &Study, options: &Options) -> Result<Vec<Self>> {
+    pub(crate) fn of_all_namespaces(study: &Study, options: &Options, control: &Control) -> Result<Vec<Self>> {
         options.validate()?;
         let (catalog, branches) = (study.universe().catalog(), &study.universe().branches);
         if catalog.is_flat() && options.method.needs_graph() {
@@ -42,7 +42,10 @@ impl Findings {
         let slim =
             options.slim.as_ref().map(|ids| ids.iter().filter_map(|id| catalog.find_term(id)).collect::<Vec<_>>());
         let all = (0..branches.len()).map(|branch| Self::new(study, branch, slim.as_deref(), options));
-        let findings: Vec<Self> = all.filter(|findings| !findings.rows.is_empty()).collect();
+        let mut findings: Vec<Self> = all.filter(|findings| !findings.rows.is_empty()).collect();
+        if let Some(level) = options.intervals {
+            findings.iter_mut().try_for_each(|findings| findings.add_intervals(options, level, control))?;
+        }
         match &options.slim {
             _ if !findings.is_empty() => Ok(findings),
             None => Err(Error::invalid("min_size", "no term's size in the universe is within the size limits")),
@@ -74,17 +77,14 @@ impl Findings {
             .for_each(|(row, _)| significant[row as usize] = true);
 
         let (study, columns, groups) = (study.clone(), Vec::new(), Vec::new());
-        let mut findings =
-            Self { study, branch: branch_index, tests, rows, significant, columns, sampling: None, groups };
-        if let Some(level) = options.intervals {
-            findings.add_intervals(options, level);
-        }
-        findings
+        Self { study, branch: branch_index, tests, rows, significant, columns, sampling: None, groups }
     }
 
-    fn add_intervals(&mut self, options: &Options, level: f64) {
-        let tables = self.tests.outcomes.iter().map(|outcome| self.tests.table(outcome));
-        let ratios: Vec<_> = tables.map(|table| OddsRatio::conditional(table, options.alternative, level)).collect();
+    fn add_intervals(&mut self, options: &Options, level: f64, control: &Control) -> Result<()> {
+        let estimate = |outcome| OddsRatio::conditional(self.tests.table(outcome), options.alternative, level);
+        let ratios = control
+            .map(self.tests.outcomes.chunks(32), |some| Ok(some.iter().map(estimate).collect::<Vec<_>>()))?
+            .concat();
         let column = |part: fn(&OddsRatio) -> f64| {
             RowValues::Float(self.tests.outcome_of.iter().map(|&place| part(&ratios[place as usize])).collect())
         };
@@ -93,6 +93,7 @@ impl Findings {
             ("ci_low", column(|ratio| ratio.low)),
             ("ci_high", column(|ratio| ratio.high)),
         ]);
+        Ok(())
     }
 
     pub(crate) fn branch(&self) -> &Branch {

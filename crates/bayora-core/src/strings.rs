@@ -7,6 +7,8 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use crate::digest::Digest;
+
 /// A list of strings in Arrow's layout: string `i` is `text[offsets[i]..offsets[i + 1]]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Strings {
@@ -59,7 +61,15 @@ impl Strings {
         &self.offsets
     }
 
-    pub(crate) fn heap_bytes(&self) -> usize {
+    /// 32 hexadecimal digits that identify the strings and their order.
+    pub fn hash(&self) -> String {
+        let mut digest = Digest::default();
+        digest.strings(self);
+        digest.finish()
+    }
+
+    /// About how much memory they hold.
+    pub fn heap_bytes(&self) -> usize {
         self.text.capacity() + size_of::<usize>() * self.offsets.capacity()
     }
 }

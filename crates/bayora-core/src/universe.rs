@@ -158,7 +158,8 @@ impl Universe {
         &self.account
     }
 
-    pub(crate) fn tallies(&self) -> &[Tally] {
+    /// The same in counts.
+    pub fn tallies(&self) -> &[Tally] {
         &self.tallies
     }
 

@@ -3,8 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use bayora_core::{CatalogBuilder, Filter};
+use bayora_core::{Catalog, CatalogBuilder, Filter};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -15,7 +16,7 @@ use crate::{AnnotationOptions, BUILTIN_NAME, CatalogFiles, Error, Input, Result,
 pub struct Folder(PathBuf);
 
 /// What a stored file is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     /// The OBO file.
@@ -24,6 +25,8 @@ pub enum Role {
     Annotations,
     /// NCBI's gene_info.
     Aliases,
+    /// A table of term ids and names.
+    TermNames,
 }
 
 /// One file of a stored catalog.
@@ -44,8 +47,8 @@ pub struct StoredFile {
 pub struct Manifest {
     /// The version of this format: 1.
     pub format: u32,
-    /// The taxon whose annotations are read.
-    pub taxon: Option<u32>,
+    /// How the annotations are read.
+    pub options: AnnotationOptions,
     /// The files.
     pub files: Vec<StoredFile>,
 }
@@ -68,6 +71,18 @@ impl CatalogEntry {
     /// The name that always means this release.
     pub fn full_name(&self) -> String {
         format!("{}@{}", self.name, self.release)
+    }
+
+    /// Loads it under a name, with the default filter.
+    pub fn open(&self, name: &str) -> Result<Arc<Catalog>> {
+        Ok(self.read(name)?.0.build(&Filter::default())?)
+    }
+
+    pub(crate) fn read(&self, name: &str) -> Result<(CatalogBuilder, Option<u32>)> {
+        match &self.path {
+            Some(folder) => Manifest::read(folder)?.load(folder, name),
+            None => Ok((builtin::builder(), Some(builtin::TAXON))),
+        }
     }
 
     /// The manifest, after checking each file against its checksum.
@@ -96,26 +111,35 @@ impl Manifest {
     }
 
     fn load(&self, folder: &Path, name: &str) -> Result<(CatalogBuilder, Option<u32>)> {
-        let open = |role: Role| {
-            let stored = self.files.iter().find(|stored| stored.role == role);
+        let open = |stored: &StoredFile| {
+            let path = folder.join(&stored.file);
             // Notes name the file alone, so that a summary does not depend on where the folder is.
-            stored
-                .map(|stored| {
-                    Ok::<_, Error>(Input::new(
-                        &stored.file,
-                        File::open(folder.join(&stored.file)).map_err(Error::at(&folder.join(&stored.file)))?,
-                    ))
-                })
-                .transpose()
+            Ok(Input::new(&stored.file, File::open(&path).map_err(Error::at(&path))?))
         };
-        let annotations = open(Role::Annotations)?
-            .ok_or_else(|| Error::content(folder.display().to_string(), "there are no annotations"))?;
-        let options = AnnotationOptions { taxon: self.taxon, ..AnnotationOptions::default() };
-        let (mut builder, taxon) =
-            CatalogFiles { options, ..CatalogFiles::new(open(Role::Ontology)?, annotations) }.read(name)?;
-        open(Role::Aliases)?.map(|input| aliases::read(input, taxon, &mut builder)).transpose()?;
-        Ok((builder, taxon))
+        load_by_role(
+            name,
+            |role| self.files.iter().find(|stored| stored.role == role).map(open).transpose(),
+            &self.options,
+        )
     }
+}
+
+/// Reads the files that `open` has for each role. It returns their content under a name, and the taxon of its genes.
+pub fn load_by_role<'a>(
+    name: &str,
+    open: impl Fn(Role) -> Result<Option<Input<'a>>>,
+    options: &AnnotationOptions,
+) -> Result<(CatalogBuilder, Option<u32>)> {
+    let annotations = open(Role::Annotations)?.ok_or_else(|| Error::content(name, "there are no annotations"))?;
+    let files = CatalogFiles {
+        ontology: open(Role::Ontology)?,
+        term_names: open(Role::TermNames)?,
+        annotations,
+        options: options.clone(),
+    };
+    let (mut builder, taxon) = files.read(name)?;
+    open(Role::Aliases)?.map(|input| aliases::read(input, taxon, &mut builder)).transpose()?;
+    Ok((builder, taxon))
 }
 
 impl Folder {
@@ -158,12 +182,14 @@ impl Folder {
         })
     }
 
-    pub(crate) fn read(&self, name: &str) -> Result<(CatalogBuilder, Option<u32>)> {
-        let entry = self.find(name)?;
-        match &entry.path {
-            Some(folder) => Manifest::read(folder)?.load(folder, &entry.name),
-            None => Ok((builtin::builder(), Some(builtin::TAXON))),
-        }
+    /// The bytes of all the stored files.
+    pub fn bytes(&self) -> Result<u64> {
+        let bytes_in = |folder: &PathBuf| {
+            let sizes = fs::read_dir(folder)
+                .and_then(|files| files.map(|file| Ok(file?.metadata()?.len())).sum::<io::Result<u64>>());
+            sizes.map_err(Error::at(folder))
+        };
+        self.list()?.iter().filter_map(|entry| entry.path.as_ref()).map(bytes_in).sum()
     }
 
     /// Starts a new release of a catalog. Nothing that users see changes until [`Staging::commit`].
@@ -171,7 +197,7 @@ impl Folder {
         check_name("name", name)?;
         let folder =
             fs::create_dir_all(&self.0).and_then(|()| tempfile::Builder::new().prefix(".pull").tempdir_in(&self.0));
-        let manifest = Manifest { format: FORMAT, taxon: None, files: Vec::new() };
+        let manifest = Manifest { format: FORMAT, options: AnnotationOptions::default(), files: Vec::new() };
         Ok(Staging {
             name: name.to_owned(),
             home: self.0.join(name),
@@ -211,29 +237,36 @@ impl Staging {
     /// databases move between a species and its reference strain.
     pub fn commit(mut self, taxon: Option<u32>, usual_taxon: Option<u32>) -> Result<(CatalogEntry, bool)> {
         let mut load = |taxon| {
-            self.manifest.taxon = taxon;
+            self.manifest.options.taxon = taxon;
             self.manifest.load(self.folder.path(), &self.name)
         };
         let (builder, _) = match (load(taxon), taxon) {
             (Err(Error::Content { .. }), None) if usual_taxon.is_some() => load(usual_taxon),
             (loaded, _) => loaded,
         }?;
-        let catalog = builder.build(&Filter::default())?;
-        check_name("release", catalog.release())?;
-        let path = self.home.join(catalog.release());
-        let is_new = !path.exists();
-        if is_new {
-            let store = || {
-                let manifest = File::create(self.folder.path().join(MANIFEST))?;
-                serde_json::to_writer_pretty(&manifest, &self.manifest)?;
-                manifest.sync_all()?;
-                fs::create_dir_all(&self.home)?;
-                fs::set_permissions(self.folder.path(), fs::metadata(&self.home)?.permissions())?;
-                fs::rename(self.folder.path(), &path)
-            };
-            store().map_err(Error::at(&path))?;
-        }
-        Ok((CatalogEntry { name: self.name, release: catalog.release().to_owned(), path: Some(path) }, is_new))
+        let (catalog, options) = (builder.build(&Filter::default())?, self.manifest.options.clone());
+        self.publish(catalog.release(), options)
+    }
+
+    /// The same for files that are known to make a catalog, under a release of the caller's choice.
+    pub fn publish(mut self, release: &str, options: AnnotationOptions) -> Result<(CatalogEntry, bool)> {
+        check_name("release", release)?;
+        self.manifest.options = options;
+        let path = self.home.join(release);
+        let store = || {
+            let manifest = File::create(self.folder.path().join(MANIFEST))?;
+            serde_json::to_writer_pretty(&manifest, &self.manifest)?;
+            manifest.sync_all()?;
+            fs::create_dir_all(&self.home)?;
+            fs::set_permissions(self.folder.path(), fs::metadata(&self.home)?.permissions())?;
+            // This fails if the release is there, even if another process has only just put it there.
+            fs::rename(self.folder.path(), &path)
+        };
+        let is_new = match store() {
+            Err(_) if path.join(MANIFEST).exists() => false,
+            stored => stored.map(|()| true).map_err(Error::at(&path))?,
+        };
+        Ok((CatalogEntry { name: self.name, release: release.to_owned(), path: Some(path) }, is_new))
     }
 }
 

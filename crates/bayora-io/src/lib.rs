@@ -27,7 +27,7 @@ mod writer;
 pub use annotations::AnnotationOptions;
 pub use builtin::{BUILTIN_NAME, builtin};
 pub use error::{Error, Result};
-pub use folder::{CatalogEntry, Folder, Manifest, Role, Staging, StoredFile};
+pub use folder::{CatalogEntry, Folder, Manifest, Role, Staging, StoredFile, load_by_role};
 pub use lists::{Direction, GeneList, ListFile, ListOptions, read_universe};
 pub use load::{CatalogFiles, CatalogSource, load_catalog, open_catalog};
 pub use ontology::read_term_ids;

@@ -57,7 +57,7 @@ pub fn open_catalog(name: &str) -> Result<Arc<Catalog>> {
 /// Reads a catalog, gives its genes the names in `aliases`, and propagates what passes `filter`.
 pub fn load_catalog(source: CatalogSource, aliases: Vec<Input>, filter: &Filter) -> Result<Arc<Catalog>> {
     let (mut builder, taxon) = match source {
-        CatalogSource::Named(name) => Folder::of_user().read(name)?,
+        CatalogSource::Named(name) => Folder::of_user().find(name).and_then(|entry| entry.read(&entry.name))?,
         CatalogSource::Files(files) => {
             let name = files.annotations.file_name().to_owned();
             files.read(&name)?

@@ -70,7 +70,7 @@ impl Sampler {
             Method::Select => select::SHAPE,
             method => return Err(Error::invalid("method", format!("{method} has no draws: use b-value or select"))),
         };
-        let findings = Findings::of_all_namespaces(study, options)?;
+        let findings = Findings::of_all_namespaces(study, options, control)?;
         select::check_candidates(&findings, options)?;
         let layout = |findings: &Findings| {
             let parameters = shape.parameters(findings, &shape.tracked(findings, &options.sampling)?);

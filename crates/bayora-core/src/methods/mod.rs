@@ -19,7 +19,7 @@ pub fn enrich_with(study: &Study, options: &Options, control: &Control) -> Resul
     if options.method.samples() {
         return Sampler::new(study, options, control)?.finish();
     }
-    let mut findings = Findings::of_all_namespaces(study, options)?;
+    let mut findings = Findings::of_all_namespaces(study, options, control)?;
     for findings in &mut findings {
         control.cancel.check()?;
         start(findings, options, control)?;

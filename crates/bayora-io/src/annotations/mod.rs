@@ -6,6 +6,7 @@ mod table;
 mod term_ids;
 
 use bayora_core::CatalogBuilder;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::gmt::members as gmt_members;
 use self::layout::Layout;
@@ -14,7 +15,7 @@ use crate::text::Sheet;
 use crate::{Input, Result};
 
 /// Choices for reading annotations. By default all is found from the file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AnnotationOptions {
     /// The NCBI taxon whose rows to read. A file with several needs it, since symbols collide.
     pub taxon: Option<u32>,

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use bayora_core::CancelToken;
+
 use crate::{Error, Result, limits};
 
 /// A file, a buffer or a stream, gzipped or not.
@@ -12,6 +14,7 @@ pub struct Input<'a> {
     pub(super) reader: Box<dyn Read + Send + 'a>,
     pub(super) byte_limit: u64,
     pub(super) sheet: Option<String>,
+    pub(super) cancel: CancelToken,
 }
 
 impl<'a> Input<'a> {
@@ -23,13 +26,25 @@ impl<'a> Input<'a> {
 
     /// Any reader, such as a slice of bytes. The name appears in messages, and an ending of `.gmt` marks that format.
     pub fn new(name: &str, reader: impl Read + Send + 'a) -> Self {
-        Self { name: name.to_owned(), reader: Box::new(reader), byte_limit: limits::FILE_BYTES, sheet: None }
+        Self {
+            name: name.to_owned(),
+            reader: Box::new(reader),
+            byte_limit: limits::FILE_BYTES,
+            sheet: None,
+            cancel: CancelToken::default(),
+        }
     }
 
     /// Lowers the limit on unpacked bytes.
     #[must_use]
     pub fn limited_to(self, bytes: u64) -> Self {
         Self { byte_limit: self.byte_limit.min(bytes), ..self }
+    }
+
+    /// Lets a token stop the reading.
+    #[must_use]
+    pub fn cancelled_by(self, cancel: &CancelToken) -> Self {
+        Self { cancel: cancel.clone(), ..self }
     }
 
     /// Names the sheet to read, if this is a workbook with several.

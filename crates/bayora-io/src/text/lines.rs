@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use bayora_core::CancelToken;
 use encoding_rs::{Decoder, UTF_8};
 use flate2::read::MultiGzDecoder;
 
@@ -26,6 +27,7 @@ pub(crate) struct Lines<'a> {
     packed_bytes: Arc<AtomicU64>,
     unpacked_bytes: u64,
     byte_limit: u64,
+    cancel: CancelToken,
 }
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -42,7 +44,7 @@ impl<R: Read> Read for Counted<R> {
 impl<'a> Lines<'a> {
     /// A workbook reads as its sheet would if saved with tabs.
     pub(crate) fn open(input: Input<'a>) -> Result<Self> {
-        let Input { name, reader, byte_limit, sheet } = input;
+        let Input { name, reader, byte_limit, sheet, cancel } = input;
         let packed_bytes = Arc::new(AtomicU64::new(0));
         let (mut reader, mut magic) = (Counted(reader, packed_bytes.clone()), Vec::new());
         reader.by_ref().take(4).read_to_end(&mut magic).map_err(|cause| Error::Io { place: name.clone(), cause })?;
@@ -68,6 +70,7 @@ impl<'a> Lines<'a> {
             packed_bytes,
             unpacked_bytes: 0,
             byte_limit,
+            cancel,
         };
         while lines.text.len() < SAMPLE_BYTES && lines.fill()? {}
         let start = lines.text.trim_start();
@@ -88,6 +91,7 @@ impl<'a> Lines<'a> {
     /// Decodes one more chunk, unless the input has ended.
     fn fill(&mut self) -> Result<bool> {
         let Some(decoder) = &mut self.decoder else { return Ok(false) };
+        self.cancel.check()?;
         self.chunk.clear();
         self.reader.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut self.chunk).map_err(|cause| {
             let is_cut = cause.kind() == io::ErrorKind::UnexpectedEof;

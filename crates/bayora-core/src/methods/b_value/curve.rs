@@ -10,8 +10,11 @@ const MIDDLE: f32 = (SEGMENTS / 2) as f32;
 
 /// l(phi) = ln P(n* | phi), by cubic Hermite segments a quarter wide. The first and the last, beyond 15.75, are
 /// straight and go on for ever, as the true curve then does. Coefficients come lowest power first.
+///
+/// Chains dwell on the same few segments of every curve. The spare ones at the end keep those from falling into
+/// the same few cache sets.
 #[repr(align(64))]
-pub(super) struct Curve([[f32; 4]; SEGMENTS]);
+pub(super) struct Curve([[f32; 4]; SEGMENTS + 4]);
 
 /// Where on a [`Curve`] each lane is.
 pub(super) struct Point<V> {
@@ -29,13 +32,14 @@ impl Curve {
             (at.ln_likelihood(log_factorials), -at.mean_excess() * step)
         });
         Self(std::array::from_fn(|segment| {
-            let coefficients = match (segment.checked_sub(1).map(|before| knots[before]), knots.get(segment)) {
-                (Some((y0, m0)), Some(&(y1, m1))) => {
-                    [y0, m0, 3.0 * (y1 - y0) - 2.0 * m0 - m1, 2.0 * (y0 - y1) + m0 + m1]
-                }
-                (Some((y0, m0)), None) => [y0, m0, 0.0, 0.0],
-                (None, _) => [knots[0].0 - knots[0].1, knots[0].1, 0.0, 0.0],
-            };
+            let coefficients =
+                match (segment.min(SEGMENTS - 1).checked_sub(1).map(|before| knots[before]), knots.get(segment)) {
+                    (Some((y0, m0)), Some(&(y1, m1))) => {
+                        [y0, m0, 3.0 * (y1 - y0) - 2.0 * m0 - m1, 2.0 * (y0 - y1) + m0 + m1]
+                    }
+                    (Some((y0, m0)), None) => [y0, m0, 0.0, 0.0],
+                    (None, _) => [knots[0].0 - knots[0].1, knots[0].1, 0.0, 0.0],
+                };
             coefficients.map(|coefficient| if coefficient.abs() < 1e-20 { 0.0 } else { coefficient as f32 })
         }))
     }

@@ -164,6 +164,35 @@ impl<V: Lanes> Random<V> {
     }
 }
 
+/// Overwrites some lanes of vectors in memory. With a plain `select` the compiler makes that a masked store, which
+/// is many times slower on AMD, so this hides the mask from it.
+#[derive(Clone, Copy)]
+pub(super) struct Blend<V: Lanes>(V::Bits);
+
+impl<V: Lanes> Blend<V> {
+    #[inline(always)]
+    pub(super) fn new(zero: V, mask: V::Mask) -> Self {
+        Self(std::hint::black_box(V::from_bits(!zero.to_bits()).only(mask).to_bits()))
+    }
+
+    #[inline(always)]
+    pub(super) fn bits(self, if_set: V::Bits, otherwise: V::Bits) -> V::Bits {
+        otherwise ^ (self.0 & (otherwise ^ if_set))
+    }
+
+    #[inline(always)]
+    pub(super) fn write(self, from: V, to: &mut V) {
+        *to = V::from_bits(self.bits(from.to_bits(), to.to_bits()));
+    }
+
+    #[inline(always)]
+    pub(super) fn copy(self, from: &[V], to: &mut [V]) {
+        for (&from, to) in from.iter().zip(to) {
+            self.write(from, to);
+        }
+    }
+}
+
 /// Kahan's sum, which keeps `f32` accurate over any number of terms.
 pub(super) struct Sum<V> {
     total: V,

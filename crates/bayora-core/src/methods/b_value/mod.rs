@@ -8,6 +8,8 @@ mod curve;
 mod escape;
 mod lanes;
 mod model;
+mod proposal;
+mod quick_sweep;
 mod record;
 mod report;
 mod run;
@@ -61,10 +63,6 @@ impl BValueOptions {
         }
         self.bayes_fdr.map_or(Ok(()), |rate| check_probability("bayes_fdr", rate))
     }
-}
-
-fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }
 
 const CHAINS: usize = 16;

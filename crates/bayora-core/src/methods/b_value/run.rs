@@ -44,17 +44,11 @@ impl Run {
         // Iterations cost in proportion to the nodes, so a small graph can afford many more.
         let affordable = |nodes_times_iterations: usize| (nodes_times_iterations / model.len()) as u64;
         let tuning = Tuning::new(&model);
-        let generators: Vec<_> = options.generators().take(CHAINS).collect();
         let iterations = affordable(200_000).clamp(100, 2000)..affordable(100_000_000).clamp(20_000, 400_000);
         Self {
-            schedule: Schedule::new(
-                options,
-                0.01,
-                affordable(300_000).clamp(super::knob("BURN", 60) as u64, 600),
-                iterations,
-            ),
-            teams: teams(level, width, Target { model: &model, sites: &tuning.sites, is_exact: false }, &generators),
-            batch_length: affordable(300_000).clamp(4, 500),
+            schedule: Schedule::new(options, 0.01, affordable(300_000).clamp(60, 600), iterations),
+            teams: teams(level, width, Target { model: &model, sites: &tuning.sites, is_exact: false }, options),
+            batch_length: affordable(200_000).clamp(4, 500),
             thin: options.thin,
             b_values: BatchMeans::new(CHAINS, model.len(), 6),
             totals: vec![Totals::default(); model.len()],
@@ -70,7 +64,7 @@ impl Run {
     pub(super) fn advance(&mut self, control: &Control, draws: &mut Vec<f64>) -> Result<()> {
         const LESSONS: u64 = 12;
         let (is_burn_in, burn_in) = (self.schedule.is_burning_in(), self.schedule.burn_in);
-        let is_exact = self.schedule.done() >= (burn_in / 3).min(20);
+        let is_exact = self.is_exact();
         let length = if is_burn_in { burn_in.div_ceil(LESSONS).min(self.batch_length) } else { self.batch_length };
         let batch = Batch {
             target: Target { model: &self.model, sites: &self.tuning.sites, is_exact },
@@ -83,7 +77,7 @@ impl Run {
         let yields = control.map(&mut self.teams, |team| team.run(&batch))?;
         let iterations = batch.iterations;
         if is_burn_in {
-            self.learn(&yields);
+            self.learn(&yields, is_exact);
         } else {
             self.keep_draws(&yields, iterations.clone(), draws);
             let mut sums: Vec<_> = self.b_values.extend(iterations.end - iterations.start).collect();
@@ -93,7 +87,11 @@ impl Run {
         Ok(())
     }
 
-    fn learn(&mut self, yields: &[Yield]) {
+    fn is_exact(&self) -> bool {
+        self.schedule.done() >= (self.schedule.burn_in / 3).min(20)
+    }
+
+    fn learn(&mut self, yields: &[Yield], was_exact: bool) {
         let mut lessons = vec![Lesson::default(); self.model.len()];
         self.teams.iter_mut().for_each(|team| team.drain_lessons(&mut lessons));
         let mut ln_variances: Vec<f64> =
@@ -104,15 +102,13 @@ impl Run {
         // Early batches are forgotten quickly, and late ones are averaged.
         let rate = if 3 * self.schedule.done() <= 2 * self.schedule.burn_in { 0.8 } else { 0.4 };
         self.tuning.learn(&lessons, &ln_variances, acceptance, rate);
-        if super::knob("LOG", 0) > 0 {
-            eprintln!(
-                "{} {:?} {acceptance:.2} step {:.3} {:.2} {:.2}",
-                self.schedule.done(),
-                self.tuning.ln_variance,
-                self.tuning.step,
-                ln_variances[0],
-                ln_variances[ln_variances.len() - 1]
-            );
+        if self.is_exact() {
+            self.tuning.fit_surrogates(&self.model);
+        }
+        let count = |part: fn(&Yield) -> u32| yields.iter().map(part).sum::<u32>() as f32;
+        if was_exact && count(|team| team.quick_tried) > 0.0 {
+            let accepted = count(|team| team.quick_accepted) / count(|team| team.quick_tried);
+            self.tuning.quick_acceptance = f32::midpoint(self.tuning.quick_acceptance, accepted);
         }
     }
 
@@ -157,9 +153,6 @@ impl Run {
             self.sigma_rhat = if sigma.sd == 0.0 { 1.0 } else { sigma.rhat };
             precisions.push(Precision { mcse: 0.0, rhat: self.sigma_rhat });
             self.schedule.observe(precisions);
-        }
-        if super::knob("LOG", 0) > 1 {
-            eprintln!("{} {:?} {}", self.schedule.iterations(), self.schedule.largest(), self.sigma_rhat);
         }
     }
 

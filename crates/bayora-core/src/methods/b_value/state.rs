@@ -9,6 +9,7 @@ use rand::RngExt;
 
 use super::lanes::{Lanes, Random};
 use super::model::Model;
+use super::quick_sweep::Gain;
 use super::tuning::Site;
 use crate::mcmc::Generator;
 
@@ -19,6 +20,29 @@ use crate::mcmc::Generator;
 pub(super) struct Message<V> {
     pub(super) a: V,
     pub(super) b: V,
+}
+
+impl<V: Lanes> Message<V> {
+    /// That of a node without children.
+    #[inline(always)]
+    pub(super) fn of(site: Site, zero: V) -> Self {
+        Self { a: zero.same(site.w), b: zero.same(site.h) }
+    }
+
+    /// y.
+    #[inline(always)]
+    pub(super) fn follows(self, variance: V) -> V {
+        variance.mul_add(self.a, 1.0).recip()
+    }
+
+    /// Adds y times this to the chosen parent's.
+    #[inline(always)]
+    pub(super) fn pass_up(self, messages: &mut [Self], parents: &[u32], chosen: V::Bits, follows: V) {
+        for &parent in parents {
+            let (y, sum) = (follows.only(chosen.simd_eq(parent)), &mut messages[parent as usize]);
+            *sum = Self { a: y.mul_add(self.a, sum.a), b: y.mul_add(self.b, sum.b) };
+        }
+    }
 }
 
 /// The model, as the moves of one batch see it.
@@ -37,6 +61,14 @@ impl Target<'_> {
         match self.model.curve(node) {
             Some(curve) => self.sites[node].remainder(&curve.at(phi), phi),
             None => phi.same(0.0),
+        }
+    }
+
+    /// r(phi) for every node. In a loop of their own, the look-ups overlap.
+    #[inline(always)]
+    pub(super) fn remainders<V: Lanes>(&self, phi: &[V], remainders: &mut [V]) {
+        for (node, (&phi, remainder)) in phi.iter().zip(remainders).enumerate() {
+            *remainder = self.remainder(node, phi);
         }
     }
 }
@@ -59,6 +91,8 @@ pub(super) struct State<V: Lanes> {
     /// Room that each move uses in its own way. The root's entries stay 0.
     pub(super) scratch: [Vec<V>; 4],
     pub(super) spare_messages: Vec<Message<V>>,
+    pub(super) spare_chosen: Vec<V::Bits>,
+    pub(super) gains: Vec<Gain<V>>,
     /// Room for a number for each parent of one node.
     pub(super) weights: Vec<V>,
 }
@@ -83,6 +117,8 @@ impl<V: Lanes> State<V> {
             remainders: zeros.clone(),
             chosen: vec![zero.to_bits(); model.len()],
             spare_messages: messages.clone(),
+            spare_chosen: vec![zero.to_bits(); model.len()],
+            gains: vec![Gain::zero(zero); model.len()],
             messages,
             follows: zeros.clone(),
             scratch: [(); 4].map(|()| zeros.clone()),
@@ -97,14 +133,6 @@ impl<V: Lanes> State<V> {
             state.phi[node] = y * v.mul_add(state.messages[node].b, parent) + (v * y).sqrt() * state.random.normal();
         }
         state
-    }
-
-    /// Needed whenever the sites change.
-    #[inline(always)]
-    pub(super) fn refresh_remainders(&mut self, target: Target) {
-        for node in 1..self.phi.len() {
-            self.remainders[node] = target.remainder(node, self.phi[node]);
-        }
     }
 
     /// Computes `messages` and `follows` for the current tree and variance.
@@ -123,17 +151,12 @@ pub(super) fn messages_at<V: Lanes>(
     messages: &mut [Message<V>],
     follows: &mut [V],
 ) {
-    for (message, site) in messages.iter_mut().zip(target.sites) {
-        *message = Message { a: variance.same(site.w), b: variance.same(site.h) };
+    for (message, &site) in messages.iter_mut().zip(target.sites) {
+        *message = Message::of(site, variance);
     }
     for node in (1..messages.len()).rev() {
-        let Message { a, b } = messages[node];
-        let y = variance.mul_add(a, 1.0).recip();
-        follows[node] = y;
-        for &parent in &target.model.parents[node] {
-            let (y, sum) = (y.only(chosen[node].simd_eq(parent)), &mut messages[parent as usize]);
-            *sum = Message { a: y.mul_add(a, sum.a), b: y.mul_add(b, sum.b) };
-        }
+        follows[node] = messages[node].follows(variance);
+        messages[node].pass_up(messages, &target.model.parents[node], chosen[node], follows[node]);
     }
 }
 

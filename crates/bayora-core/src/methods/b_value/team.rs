@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
+use rand::RngExt;
 
 use super::CHAINS;
 use super::lanes::Lanes;
-use super::model::Model;
 use super::record::{BINS, Learning, Recording};
 use super::state::{State, Target};
 use super::tuning::{Lesson, Tuning};
 use crate::mcmc::Generator;
-use crate::{CancelToken, Result};
+use crate::{CancelToken, Result, SamplingOptions};
 
 /// A batch for every team to run.
 pub(super) struct Batch<'a> {
@@ -32,6 +32,9 @@ pub(super) struct Yield {
     pub(super) draws: Vec<f32>,
     /// The moves of sigma that were accepted.
     pub(super) accepted: u32,
+    /// The quick sweeps that were tried, and those that were accepted.
+    pub(super) quick_tried: u32,
+    pub(super) quick_accepted: u32,
 }
 
 /// The sums of a whole run, for one node.
@@ -62,12 +65,14 @@ pub(super) fn best_width(level: Level, threads: usize) -> usize {
 }
 
 /// Splits the chains into teams of 4, 8 or 16.
-pub(super) fn teams(level: Level, width: usize, target: Target, generators: &[Generator]) -> Vec<Box<dyn Team>> {
+pub(super) fn teams(level: Level, width: usize, target: Target, options: &SamplingOptions) -> Vec<Box<dyn Team>> {
+    let generators: Vec<_> = options.generators().take(CHAINS + 1).collect();
+    let (generators, coin) = (&generators[..CHAINS], &generators[CHAINS]);
     let team = |(generators, first_chain): (&[Generator], usize)| -> Box<dyn Team> {
         dispatch!(level, cpu => match width {
-            4 => Box::new(Vector::<f32x4<_>>::new(cpu, target, generators, first_chain)) as Box<dyn Team>,
-            8 => Box::new(Vector::<f32x8<_>>::new(cpu, target, generators, first_chain)),
-            _ => Box::new(Vector::<f32x16<_>>::new(cpu, target, generators, first_chain)),
+            4 => Box::new(Vector::<f32x4<_>>::new(cpu, target, generators, first_chain, coin)) as Box<dyn Team>,
+            8 => Box::new(Vector::<f32x8<_>>::new(cpu, target, generators, first_chain, coin)),
+            _ => Box::new(Vector::<f32x16<_>>::new(cpu, target, generators, first_chain, coin)),
         })
     };
     generators.chunks(width).zip((0..).step_by(width)).map(team).collect()
@@ -75,6 +80,8 @@ pub(super) fn teams(level: Level, width: usize, target: Target, generators: &[Ge
 
 struct Vector<V: Lanes> {
     first_chain: usize,
+    /// Every team tosses the same.
+    coin: Generator,
     state: State<V>,
     learning: Vec<Learning<V>>,
     recording: Vec<Recording<V>>,
@@ -93,11 +100,12 @@ macro_rules! vectorized {
 
 impl<V: Lanes> Vector<V> {
     #[inline(always)]
-    fn new(cpu: V::Cpu, target: Target, generators: &[Generator], first_chain: usize) -> Self {
+    fn new(cpu: V::Cpu, target: Target, generators: &[Generator], first_chain: usize, coin: &Generator) -> Self {
         let state = State::new(cpu, target, generators.to_vec());
         let (zero, nodes) = (state.zero, target.model.len());
         Self {
             first_chain,
+            coin: coin.clone(),
             state,
             learning: vec![Learning { phi: zero, deviation: zero, slope: zero, information: zero }; nodes],
             recording: vec![Recording { b_value: zero, framed: [zero; 2], squashed: [zero; 2] }; nodes],
@@ -105,46 +113,74 @@ impl<V: Lanes> Vector<V> {
         }
     }
 
+    /// The moves of one iteration. How often each runs was chosen for the least time to converge on human GO.
     fn iterate(&mut self, batch: &Batch, iteration: u64, output: &mut Yield) {
-        let Batch { target, tuning, .. } = *batch;
-        let (model, learns_sigma): (&Model, _) = (target.model, target.model.options.sigma.is_none());
-        if iteration % super::knob("ESC", 2) as u64 == 0 && target.is_exact {
-            vectorized!(self, self.state.walk_hubs(target));
-            vectorized!(self, self.state.redraw_parents(model));
+        let Batch { target, tuning, is_burn_in, .. } = *batch;
+        let learns_sigma = target.model.options.sigma.is_none();
+        let is_thorough =
+            target.is_exact && iteration.is_multiple_of(if is_burn_in { 4 } else { tuning.thorough_period() });
+        if target.is_exact && iteration.is_multiple_of(2) {
+            if is_thorough {
+                vectorized!(self, self.state.walk_hubs(target));
+            }
+            vectorized!(self, self.state.redraw_parents(target.model));
             if learns_sigma {
-                vectorized!(self, self.state.redraw_variance(model));
+                vectorized!(self, self.state.redraw_variance(target.model));
             }
         }
-        vectorized!(self, self.state.pass_messages(target));
-        if learns_sigma {
-            output.accepted += vectorized!(self, self.state.move_variance(target, tuning, !batch.is_burn_in));
+        self.pass_messages(target);
+        for _ in 0..u32::from(learns_sigma) * if is_burn_in { 1 } else { tuning.variance_moves() } {
+            output.accepted += vectorized!(self, self.state.move_variance(target, tuning, !is_burn_in));
         }
-        if batch.is_burn_in {
-            vectorized!(self, self.state.learn(target, &tuning.frames, &mut self.learning));
+        self.observe(batch, iteration, output);
+
+        // Overshooting cancels noise. Alone it would leave a chain stuck where the far side is always rejected.
+        let rho = if iteration % 3 == 2 { 0.6 } else { -0.6 };
+        if is_thorough {
+            vectorized!(self, self.state.sweep_by_levels(target, rho));
         } else {
-            vectorized!(self, self.state.record(target, &tuning.frames, &mut self.recording));
-            if iteration % 4 == 0 {
-                vectorized!(self, self.state.count_in_bins(&tuning.frames, &mut self.histograms));
+            self.sweep_quickly(batch, rho, true, output);
+            if !is_burn_in {
+                self.sweep_quickly(batch, -0.6, false, output);
+            }
+        }
+    }
+
+    fn pass_messages(&mut self, target: Target) {
+        vectorized!(self, self.state.pass_messages(target));
+    }
+
+    fn sweep_quickly(&mut self, batch: &Batch, rho: f32, has_messages: bool, output: &mut Yield) {
+        let is_upward: bool = self.coin.random();
+        if !is_upward && !has_messages {
+            self.pass_messages(batch.target);
+        }
+        output.quick_accepted +=
+            vectorized!(self, self.state.sweep_quickly(batch.target, &batch.tuning.surrogates, rho, is_upward));
+        output.quick_tried += V::LEN as u32;
+    }
+
+    fn observe(&mut self, batch: &Batch, iteration: u64, output: &mut Yield) {
+        let frames = &batch.tuning.frames;
+        if batch.is_burn_in {
+            vectorized!(self, self.state.learn(batch.target, frames, &mut self.learning));
+        } else {
+            vectorized!(self, self.state.record(batch.target, frames, &mut self.recording));
+            if iteration.is_multiple_of(2) {
+                vectorized!(self, self.state.count_in_bins(frames, &mut self.histograms));
             }
         }
         for lane in 0..V::LEN {
             output.draws.push(self.state.variance[lane].sqrt());
             output.draws.extend(batch.tracked.iter().map(|&node| self.state.phi[node as usize][lane]));
         }
-        // Overshooting cancels noise. Alone it would leave a chain stuck where the far side is always rejected.
-        let rho = if iteration % 3 == 2 { 0.6 } else { -0.6 };
-        let (top, every) = (super::knob("TOP", 0), super::knob("EVERY", 2));
-        vectorized!(
-            self,
-            self.state.sweep(target, rho, |depth| depth < top && (iteration as usize + depth) % every != 0)
-        );
     }
 }
 
 impl<V: Lanes> Team for Vector<V> {
     fn run(&mut self, batch: &Batch) -> Result<Yield> {
         let mut output = Yield::default();
-        vectorized!(self, self.state.refresh_remainders(batch.target));
+        vectorized!(self, batch.target.remainders(&self.state.phi, &mut self.state.remainders));
         for iteration in batch.iterations.clone() {
             batch.cancel.check()?;
             self.iterate(batch, iteration, &mut output);

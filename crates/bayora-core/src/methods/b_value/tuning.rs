@@ -1,6 +1,9 @@
 //! What the burn-in learns. It affects only the speed of the chains, and is frozen afterwards.
 
-use super::curve::Point;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+
+use super::curve::{Curve, Point};
 use super::lanes::Lanes;
 use super::model::Model;
 use crate::Contingency;
@@ -13,7 +16,7 @@ pub(super) struct Site {
 }
 
 /// A site that is wider than the likelihood keeps chains from sticking in the likelihood's long tail.
-const WIDENING: f64 = 0.75;
+const WIDENING: f64 = 0.9;
 
 impl Site {
     fn through(phi: f64, slope: f64, information: f64) -> Self {
@@ -48,6 +51,39 @@ pub(super) struct Frame {
     pub(super) scale: f32,
 }
 
+/// The degree of a [`Surrogate`].
+pub(super) const DEGREE: usize = 4;
+/// The roots of the next Hermite polynomial. Interpolating there comes close to the best fit under a normal.
+const NODES: [f32; DEGREE + 1] = [0.0, 1.356, -1.356, 2.857, -2.857];
+
+/// A polynomial in phi - `centre` that stands in for a remainder: the coefficients of its powers from 1 on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Surrogate {
+    pub(super) centre: f32,
+    pub(super) coefficients: [f32; DEGREE],
+}
+
+impl Surrogate {
+    #[inline(always)]
+    fn fit<S: Simd>(cpu: S, curve: &Curve, site: Site, frame: Frame) -> Self {
+        let offsets = NODES.map(|node| node * frame.scale * 1.15);
+        let phi = f32x8::from_fn(cpu, |lane| frame.centre + offsets[lane.min(DEGREE)]);
+        let mut terms = site.remainder(&curve.at(phi), phi).to_array();
+        // Newton's divided differences, and then his form multiplied out.
+        for order in 1..=DEGREE {
+            for i in (order..=DEGREE).rev() {
+                terms[i] = (terms[i] - terms[i - 1]) / (offsets[i] - offsets[i - order]);
+            }
+        }
+        for order in (0..DEGREE).rev() {
+            for i in order..DEGREE {
+                terms[i] -= offsets[order] * terms[i + 1];
+            }
+        }
+        Self { centre: frame.centre, coefficients: std::array::from_fn(|power| terms[power + 1]) }
+    }
+}
+
 /// Sums over the chains and iterations of a batch.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Lesson {
@@ -61,6 +97,9 @@ pub(super) struct Lesson {
 pub(super) struct Tuning {
     pub(super) sites: Vec<Site>,
     pub(super) frames: Vec<Frame>,
+    pub(super) surrogates: Vec<Surrogate>,
+    /// The share of the quick sweeps that are accepted.
+    pub(super) quick_acceptance: f32,
     /// The frame of ln sigma^2.
     pub(super) ln_variance: Frame,
     /// The step of its random walk.
@@ -73,6 +112,8 @@ impl Tuning {
         Self {
             sites: model.tables.iter().map(|table| table.map(Site::initial).unwrap_or_default()).collect(),
             frames: vec![frame; model.len()],
+            surrogates: vec![Surrogate::default(); model.len()],
+            quick_acceptance: 0.0,
             ln_variance: Frame { centre: -2.3, ..frame },
             step: 0.8,
         }
@@ -100,5 +141,25 @@ impl Tuning {
             ln_variances.iter().map(|value| (value - mean).abs()).sum::<f64>() / draws,
         );
         self.step = (self.step * (3.0 * (acceptance - TARGET_ACCEPTANCE)).exp()).min(5.0);
+    }
+
+    /// Every so many iterations use the escape move and the sweep by levels. They free a chain from where the
+    /// surrogates do not fit, so they never stop altogether.
+    pub(super) fn thorough_period(&self) -> u64 {
+        if self.quick_acceptance > 0.5 { 16 } else { 1 }
+    }
+
+    /// The less the data say of sigma, the more of its posterior lies out of reach of one move.
+    pub(super) fn variance_moves(&self) -> u32 {
+        ((self.ln_variance.scale / 0.06) as u32).clamp(2, 8)
+    }
+
+    /// Fits each remainder where its node's posterior lies.
+    pub(super) fn fit_surrogates(&mut self, model: &Model) {
+        dispatch!(Level::new(), cpu => for (node, surrogate) in self.surrogates.iter_mut().enumerate() {
+            if let Some(curve) = model.curve(node) {
+                *surrogate = Surrogate::fit(cpu, curve, self.sites[node], self.frames[node]);
+            }
+        });
     }
 }

@@ -6,8 +6,8 @@ use fearless_simd::prelude::*;
 use rand::RngExt;
 use rand_distr::{Open01, StandardNormal};
 
-use super::lanes::{Lanes, Sum};
-use super::state::{Message, State, Target, messages_at, of_parent_each};
+use super::lanes::{Blend, Lanes, Sum};
+use super::state::{State, Target, messages_at, of_parent_each};
 use super::tuning::Tuning;
 use crate::mcmc::Generator;
 
@@ -42,24 +42,23 @@ impl<V: Lanes> State<V> {
             let [parent, parent_new] = of_parent_each([&self.phi, phi_new], &model.parents[node], self.chosen[node]);
             let (innovation, ratio) = (self.phi[node] - y * v.mul_add(b, parent), y_new / y);
             phi_new[node] = (stretch * ratio).sqrt().mul_add(innovation, y_new * v_new.mul_add(b_new, parent_new));
-            remainders_new[node] = target.remainder(node, phi_new[node]);
-            let gaussian = (ratio.ln() + v_new * y_new * b_new * b_new - v * y * b * b) * 0.5;
-            gain.add(if target.is_exact {
-                gaussian + (remainders_new[node] - self.remainders[node])
-            } else {
-                gaussian
-            });
+            gain.add((ratio.ln() + v_new * y_new * b_new * b_new - v * y * b * b) * 0.5);
+        }
+        target.remainders(phi_new, remainders_new);
+        for (&new, &old) in remainders_new.iter().zip(&self.remainders).filter(|_| target.is_exact) {
+            gain.add(new - old);
         }
 
         let accept = gain.total().simd_gt(thresholds);
         self.variance = accept.select(v_new, v);
-        for node in 1..model.len() {
-            let (old, new) = (self.messages[node], self.spare_messages[node]);
-            self.messages[node] = Message { a: accept.select(new.a, old.a), b: accept.select(new.b, old.b) };
-            self.follows[node] = accept.select(follows_new[node], self.follows[node]);
-            self.phi[node] = accept.select(phi_new[node], self.phi[node]);
-            self.remainders[node] = accept.select(remainders_new[node], self.remainders[node]);
+        let accepted = Blend::new(self.zero, accept);
+        for (new, old) in self.spare_messages.iter().zip(&mut self.messages) {
+            accepted.write(new.a, &mut old.a);
+            accepted.write(new.b, &mut old.b);
         }
+        accepted.copy(follows_new, &mut self.follows);
+        accepted.copy(phi_new, &mut self.phi);
+        accepted.copy(remainders_new, &mut self.remainders);
         accept.to_bitmask().count_ones()
     }
 }

@@ -244,7 +244,7 @@ pub mod storage {
 
     /// The model of a study's first namespace. Its terms are in the order of their ids.
     pub fn model(study: &crate::Study, options: &crate::Options) -> crate::Result<Model> {
-        let findings = &crate::findings::Findings::of_all_namespaces(study, options)?[0];
+        let findings = &crate::findings::Findings::of_all_namespaces(study, options, &Default::default())?[0];
         Ok(Model::new(findings, options.select.candidate_rows(findings)?, &options.select))
     }
 }
