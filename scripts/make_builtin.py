@@ -55,10 +55,14 @@ def catalog(library: Path) -> str:
         lines.append("\t".join([term, name, NAMESPACES[ontology.lower()], "|".join(old_ids[key])]))
     lines += ["", *("|".join(edges[key]) or "|" for key, *_ in terms), ""]
     ensembl, synonyms = grouped(human, "select * from ensembl"), grouped(human, "select * from alias")
-    genes = human.execute("select _id, gene_id, symbol from genes join gene_info using (_id) order by _id")
+    genes = human.execute("select _id, gene_id, symbol from genes join gene_info using (_id) order by _id").fetchall()
+    # The symbol of a gene that the catalog lacks must not match another gene as a synonym.
+    unannotated = {symbol for key, _, symbol in genes if key not in annotations}
     for key, entrez, symbol in genes:
         if key in annotations:
-            others = "|".join(name for name in synonyms[key] if name != symbol and "|" not in name)
+            others = "|".join(
+                name for name in synonyms[key] if name != symbol and name not in unannotated and "|" not in name
+            )
             rows = "|".join(f"{term}:{evidence}" for term, evidence in sorted(annotations[key]))
             lines.append("\t".join([entrez, symbol, "|".join(ensembl[key]), others, rows]))
     return "\n".join(lines) + "\n"

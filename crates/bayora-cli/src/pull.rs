@@ -27,7 +27,7 @@ pub(crate) struct Arguments {
     taxon: Option<u32>,
 }
 
-/// An organism's name, its GAF, its taxon there, and its gene_info. Where a model organism database has a file with
+/// An organism's name, its GAF, its taxon there, and its gene_info if NCBI has one for it alone. Where a model organism database has a file with
 /// its own ids, that is the one, since those are the ids in users' lists.
 const ORGANISMS: &[(&str, &str, u32, &str)] = &[
     ("human", "HUMAN-uniprot", 9606, "Mammalia/Homo_sapiens"),
@@ -37,7 +37,7 @@ const ORGANISMS: &[(&str, &str, u32, &str)] = &[
     ("fly", "DROME-mod", 7227, "Invertebrates/Drosophila_melanogaster"),
     ("worm", "CAEEL-mod", 6239, "Invertebrates/Caenorhabditis_elegans"),
     ("yeast", "YEAST-mod", 559_292, "Fungi/Saccharomyces_cerevisiae"),
-    ("pombe", "SCHPO-mod", 284_812, "Fungi/All_Fungi"),
+    ("pombe", "SCHPO-mod", 284_812, ""),
     ("arabidopsis", "ARATH-mod", 3702, "Plants/Arabidopsis_thaliana"),
     ("ecoli", "ECOLI-mod", 83333, "Archaea_Bacteria/Escherichia_coli_str._K-12_substr._MG1655"),
     ("cow", "BOVIN-uniprot", 9913, "Mammalia/Bos_taurus"),
@@ -65,7 +65,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         (Role::Annotations, format!("{go}/annotations/gaf/{gaf}.gaf.gz")),
         (Role::Ontology, format!("{go}/ontology/go-basic.obo")),
     ];
-    let gene_info = known.map(|(.., path)| (Role::Aliases, format!("{ncbi}/{path}.gene_info.gz")));
+    let gene_info = known
+        .filter(|(.., path)| !path.is_empty())
+        .map(|(.., path)| (Role::Aliases, format!("{ncbi}/{path}.gene_info.gz")));
 
     let mut staging = Folder::of_user().stage(known.map_or(&wanted, |&(name, ..)| name))?;
     let agent = agent();

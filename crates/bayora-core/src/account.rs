@@ -64,7 +64,7 @@ impl Fate {
     }
 
     /// Whether an id matched in this way could well be another gene's own name.
-    pub(crate) fn is_loose_match(self) -> bool {
+    pub fn is_loose_match(self) -> bool {
         matches!(self, Self::Synonym | Self::OtherCase)
     }
 }

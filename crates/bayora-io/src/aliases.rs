@@ -1,8 +1,8 @@
 //! More names for genes: NCBI's gene_info, or any table whose rows each name one gene in several ways.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use bayora_core::{CatalogBuilder, GeneKey, NameKind};
+use bayora_core::{CatalogBuilder, Fate, GeneKey, NameKind};
 
 use crate::error::quote;
 use crate::text::{Row, Sheet, is_blank};
@@ -19,14 +19,25 @@ pub(crate) fn read(input: Input, taxon: Option<u32>, builder: &mut CatalogBuilde
         sheet.width() >= 10 && sheet.sample.back().is_some_and(|row| is_number(&row[0]) && is_number(&row[1]));
     let example = sheet.sample.back().map(|row| row.cells().take(3).map(quote).collect::<Vec<_>>().join(", "));
     let (mut by_taxon, mut row) = (BTreeMap::<u32, Names>::new(), Row::default());
+    // The symbol of a gene that the catalog lacks must not match another gene as a synonym.
+    let mut unannotated = HashSet::new();
     while sheet.read(&mut row)? {
         let (taxon, aliases, synonyms) =
             if is_gene_info { gene_info(&row) } else { (0, row.cells().take(100).collect(), "") };
         let aliases = aliases.into_iter().filter(|name| !is_blank(name));
-        if let Some(gene) = aliases.clone().find_map(|name| builder.find_gene(name)) {
+        // Two genes of one gene_info can differ only in letter case.
+        let is_safe = |&(_, way): &(GeneKey, Fate)| !way.is_loose_match() || !is_gene_info && way == Fate::OtherCase;
+        let found = aliases
+            .clone()
+            .filter_map(|name| builder.find_gene(name))
+            .filter(is_safe)
+            .min_by_key(|(_, way)| way.is_loose_match());
+        if let Some((gene, _)) = found {
             let synonyms = synonyms.split('|').filter(|name| !is_blank(name)).map(|name| (name, NameKind::Synonym));
             let names = aliases.map(|name| (name, NameKind::Alias)).chain(synonyms);
             by_taxon.entry(taxon).or_default().extend(names.map(|(name, kind)| (gene, name.to_owned(), kind)));
+        } else if is_gene_info {
+            unannotated.insert((taxon, row[2].to_owned()));
         }
     }
     let best = taxon
@@ -38,7 +49,10 @@ pub(crate) fn read(input: Input, taxon: Option<u32>, builder: &mut CatalogBuilde
     if by_taxon.len() > 1 {
         builder.note(format!("{}: read the rows of taxon {taxon}", sheet.name()));
     }
-    names.iter().for_each(|(gene, name, kind)| builder.add_name(*gene, name, *kind));
+    let is_free = |(_, name, kind): &&(GeneKey, String, NameKind)| {
+        *kind != NameKind::Synonym || !unannotated.contains(&(*taxon, name.clone()))
+    };
+    names.iter().filter(is_free).for_each(|(gene, name, kind)| builder.add_name(*gene, name, *kind));
     Ok(())
 }
 

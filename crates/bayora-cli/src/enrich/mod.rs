@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use bayora_core::{Catalog, Control, Options, Sampler, Strings, Study, Table, Universe, enrich_with};
+use bayora_core::{Catalog, Control, Error, Options, Sampler, Strings, Study, Table, Universe, enrich_with};
 use bayora_io::ListFile;
 use clap::Args;
 
@@ -60,10 +60,17 @@ impl Job<'_> {
     /// The universe for a file's lists: `--universe`, or else the genes that the file says were measured.
     fn universe_for(&self, measured: Option<&Strings>) -> Result<Arc<Universe>> {
         match measured.filter(|_| self.arguments.universe.universe.is_none()) {
-            Some(ids) => UniverseArguments::prepare(&self.catalog, Some(ids), &self.arguments.universe.options()),
+            Some(ids) => {
+                Ok(Universe::new(&self.catalog, ids.iter(), &self.arguments.universe.options()).map_err(blame_genes)?)
+            }
             None => Ok(self.universe.clone()),
         }
     }
+}
+
+/// A universe that a result table gave came in through `--genes`.
+fn blame_genes(error: Error) -> Error {
+    if let Error::NoMatch { reason, .. } = error { Error::NoMatch { field: "genes", reason } } else { error }
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {

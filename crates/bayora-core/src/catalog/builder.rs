@@ -6,7 +6,7 @@ use super::names::{NameKind, Names};
 use super::{Catalog, Evidence, Filter, Relation, Source};
 use crate::error::{examples, within_limit};
 use crate::strings::{Interner, Strings};
-use crate::{Error, Ragged, Result, limits};
+use crate::{Error, Fate, Ragged, Result, limits};
 
 /// A term id that a [`CatalogBuilder`] has seen. The term need not be defined yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -146,10 +146,9 @@ impl CatalogBuilder {
         GeneKey(gene)
     }
 
-    /// The gene whose id, symbol or alias this is, if there is just one. An Ensembl version is ignored.
-    pub fn find_gene(&self, name: &str) -> Option<GeneKey> {
-        let (gene, way) = self.names.resolve(name).ok()?;
-        (!way.is_loose_match()).then_some(GeneKey(gene))
+    /// The gene that a name stands for, if there is just one, and how it matched.
+    pub fn find_gene(&self, name: &str) -> Option<(GeneKey, Fate)> {
+        self.names.resolve(name).ok().map(|(gene, way)| (GeneKey(gene), way))
     }
 
     /// Gives a gene one more name. An empty name is ignored.
@@ -260,7 +259,9 @@ impl CatalogBuilder {
             for &parent in parents {
                 if terms[child as usize].1.namespace != terms[parent as usize].1.namespace {
                     crossing += 1;
-                } else if parent != child || parent_key == child_key {
+                // Ontologies made from OWL say that a continuant is part of a continuant, and merged terms point to
+                // their former selves. Neither is a cycle.
+                } else if parent != child || parent_key == child_key && relation == Relation::IsA {
                     edges.push((child, (parent, relation)));
                 }
             }

@@ -24,7 +24,8 @@ pub(super) fn is_gmt(sheet: &Sheet, ids: &TermIds, builder: &CatalogBuilder) -> 
 
 /// The genes of a line. Enrichr writes each with a weight, as `TP53,1.0`; yeast has genes such as `ADE5,7`.
 pub(crate) fn members(row: &Row) -> impl Iterator<Item = &str> {
-    let cells = row.cells().skip(2).filter(|cell| !is_blank(cell));
+    // `NA` is influenza's neuraminidase.
+    let cells = row.cells().skip(2).filter(|cell| !cell.is_empty());
     let weight = |cell: &str| cell.rsplit_once(',').is_some_and(|(_, weight)| number(weight).is_some());
     let is_weighted =
         cells.clone().all(weight) && cells.clone().enumerate().any(|(place, cell)| place > 0 || cell.contains('.'));

@@ -65,11 +65,13 @@ impl Layout {
         let id_cells = |column: usize| sheet.values(column).filter(|cell| has_ids(cell)).count();
         match chosen_term {
             Some(column) => (layout.terms, layout.whole_cells) = (vec![column], id_cells(column) == 0),
+            None if ids.has_ontology && sheet.columns().all(|column| id_cells(column) == 0) => {
+                let examples: Vec<_> = builder.defined_term_ids().take(3).collect();
+                return Err(
+                    sheet.error(format!("no column holds terms of the ontology, such as {}", examples.join(", ")))
+                );
+            }
             None => layout.find_terms(sheet, chosen_gene, id_cells)?,
-        }
-        if layout.whole_cells && ids.has_ontology && chosen_term.is_none() {
-            let examples: Vec<_> = builder.defined_term_ids().take(3).collect();
-            return Err(sheet.error(format!("no column holds terms of the ontology, such as {}", examples.join(", "))));
         }
 
         // gene2go without its header: the taxon, the gene, the term, the evidence, the qualifier.

@@ -53,10 +53,9 @@ fn count_titles(sheet: &Sheet, is_known: &impl Fn(&str) -> bool) -> usize {
         [word] => {
             let ids_have_digits = last_ids.iter().all(|id| has_digit(id));
             let ids_are_upper_case = 10 * last_ids.iter().filter(|id| has_lower_case(id)).count() <= last_ids.len();
-            word == "x"
-                || !has_digit(word)
-                    && (ids_have_digits && !word.contains('-') && word.len() > 8
-                        || ids_are_upper_case && has_lower_case(word))
+            !has_digit(word)
+                && (ids_have_digits && !word.contains('-') && word.len() > 8
+                    || ids_are_upper_case && has_lower_case(word))
         }
         several => {
             let is_prose = |word: &&String| word.chars().all(|c| c.is_lowercase() || c == ':') && word.len() > 1;

@@ -16,6 +16,7 @@ pub(super) fn read(mut sheet: Sheet, builder: &mut CatalogBuilder) -> Result<()>
         (None, None) => return Err(sheet.error("this is neither OBO nor a table with two columns, parent and child")),
     };
     let (mut row, mut incomplete) = (Row::default(), Skipped::default());
+    let mut has_edges = false;
     while sheet.read(&mut row)? {
         let terms = [child, parent].map(|column| {
             let term = (!is_blank(&row[column])).then(|| builder.term(&row[column]))?;
@@ -24,12 +25,16 @@ pub(super) fn read(mut sheet: Sheet, builder: &mut CatalogBuilder) -> Result<()>
             }
             Some(term)
         });
+        has_edges |= terms.iter().all(Option::is_some);
         match terms {
             [Some(child), Some(parent)] => builder.add_edge(child, parent, Relation::IsA),
             [Some(_root), None] => {}
             [None, _] => incomplete.add(row.line),
         }
         builder.check_limits()?;
+    }
+    if !has_edges {
+        return Err(sheet.error("no row has both a parent and a child"));
     }
     incomplete.note(sheet.name(), "without a child").inspect(|note| builder.note(note));
     Ok(())

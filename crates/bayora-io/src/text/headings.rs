@@ -142,6 +142,8 @@ impl Heading {
             "taxid" | "taxon" | "taxonid" | "organismid" => Self::Taxon,
             "parent" | "parentid" => Self::Parent,
             "child" | "childid" => Self::Child,
+            // R gives this name to a vector.
+            "x" => Self::Gene,
             _ if !names_genes(name, false) => return None,
             _ if name.contains("symbol") || name.ends_with("genename") => Self::Symbol,
             _ => Self::Gene,

@@ -101,7 +101,12 @@ impl<'a> Lines<'a> {
         let is_last = self.chunk.len() < CHUNK_BYTES;
         self.text.drain(..std::mem::take(&mut self.next));
         self.text.reserve(decoder.max_utf8_buffer_length(self.chunk.len()).unwrap_or(0));
+        let start = self.text.len();
         let _ = decoder.decode_to_string(&self.chunk, &mut self.text, is_last);
+        // Text that was pasted from the web has no-break spaces where people see spaces.
+        if self.text[start..].contains('\u{a0}') {
+            self.text.replace_range(start.., &self.text[start..].replace('\u{a0}', " "));
+        }
         self.decoder.take_if(|_| is_last);
         self.unpacked_bytes += self.chunk.len() as u64;
         check_size(&self.name, self.packed_bytes.load(Relaxed), self.unpacked_bytes, self.byte_limit).map(|()| true)

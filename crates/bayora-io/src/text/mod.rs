@@ -1,5 +1,6 @@
 //! From bytes to lines, and from lines to the rows of a table, however people saved them.
 
+mod guessing;
 mod headings;
 mod input;
 mod lines;

@@ -1,7 +1,8 @@
 //! A table whose delimiter, title and header are found from its first rows.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
+use super::guessing::{HeaderFinder, commonest, find_delimiter};
 use super::row::Delimiter;
 use super::{Heading, Input, Lines, Row, is_blank, normalised, number};
 use crate::error::quote;
@@ -22,8 +23,8 @@ pub(crate) struct Sheet<'a> {
 
 const SAMPLE_ROWS: usize = 3000;
 const SAMPLE_BYTES: usize = 512 << 10;
-/// How far down a header can be.
-const TITLE_ROWS: usize = 30;
+/// The columns that are searched for genes and terms.
+pub(super) const MOST_COLUMNS: usize = 500;
 
 impl<'a> Sheet<'a> {
     pub(crate) fn open(input: Input<'a>) -> Result<Self> {
@@ -71,7 +72,7 @@ impl<'a> Sheet<'a> {
 
     /// The greatest width of any, within reason.
     pub(crate) fn columns(&self) -> std::ops::Range<usize> {
-        0..self.sample.iter().map(Row::width).max().unwrap_or(0).max(self.header.width()).min(500)
+        0..self.sample.iter().map(Row::width).max().unwrap_or(0).max(self.header.width()).min(MOST_COLUMNS)
     }
 
     /// A column's sampled cells that hold a value.
@@ -86,69 +87,42 @@ impl<'a> Sheet<'a> {
         all > 0 && 10 * passed >= 9 * all
     }
 
-    /// Takes the header off the rows, with any title above it. `is_data` tells a cell that only a row of data could
-    /// hold, and `named` has the names that the user gave to columns.
+    /// Takes the header off the rows, with any title above it. `named` has the names that the user gave to columns, and
+    /// `is_data` tells a cell that a row of data would hold.
     pub(crate) fn take_header(&mut self, named: &[&Option<String>], is_data: impl Fn(&str) -> bool) {
-        let width = self.width();
-        let named: Vec<String> = named
-            .iter()
-            .copied()
-            .flatten()
-            .filter(|name| number(name).is_none())
-            .map(|name| normalised(name))
-            .collect();
-        let is_name =
-            |cell: &&str| Heading::of(cell).is_some() || !named.is_empty() && named.contains(&normalised(cell));
-        let names = |row: &Row| row.cells().take(500).filter(is_name).count();
-        let is_data_row = |row: &Row| {
-            let (names, data) = (names(row), row.cells().take(500).filter(|cell| is_data(cell)).count());
-            data > 0
-                && (names == 0
-                    || names == 1 && row.width() <= 2 && row.cells().any(|cell| number(cell).is_some())
-                    || row.cells().any(|cell| is_name(&cell) && is_data(cell)) && names == 1)
+        let named = named.iter().copied().flatten().filter(|name| number(name).is_none());
+        let finder = HeaderFinder {
+            rows: &self.sample,
+            width: self.width(),
+            named: named.map(|name| normalised(name)).collect(),
+            is_data,
         };
-        let leading = self.sample.iter().take(TITLE_ROWS).take_while(|row| !is_data_row(row)).count();
-        let is_named = |&place: &usize| names(&self.sample[place]) > self.sample.get(place + 1).map_or(0, names);
-        let by_names =
-            (0..leading).filter(is_named).max_by_key(|&place| (names(&self.sample[place]), self.sample[place].width()));
-        // Failing that, a header is words above numbers.
-        let is_numeric = |column: usize| {
-            self.sample.len() > 1
-                && self
-                    .sample
-                    .iter()
-                    .rev()
-                    .take(3)
-                    .take(self.sample.len() - 1)
-                    .all(|row| number(&row[column]).is_some())
+        let rows_above = match finder.header_row() {
+            Some(place) => {
+                self.header = self.sample[place].clone();
+                place + 1
+            }
+            None => match self.preamble.last().filter(|comment| finder.is_commented_header(comment)) {
+                Some(comment) => {
+                    self.header = comment.clone();
+                    0
+                }
+                None => finder.title_rows(),
+            },
         };
-        let by_kind = (0..leading).rfind(|&place| {
-            let row = &self.sample[place];
-            width > 1
-                && row.width() + 1 >= width
-                && row.width() > 1
-                && (0..row.width())
-                    .any(|column| !is_blank(&row[column]) && number(&row[column]).is_none() && is_numeric(column))
-        });
-        if let Some(place) = by_names.filter(|&place| self.sample[place].width() > 1 || width <= 2).or(by_kind) {
-            self.sample.drain(..place);
-            self.header = self.sample.pop_front().unwrap_or_default();
-        } else if let Some(comment) = self.preamble.pop_if(|row| row.width() >= width && names(row) > 0) {
-            self.header = comment;
-        } else {
-            let is_title = |row: &&Row| row.width() < width && !row.cells().any(&is_data);
-            self.sample.drain(..self.sample.iter().take(TITLE_ROWS).take_while(is_title).count());
-        }
-        let (header, widest) = (&self.header, self.sample.iter().map(Row::width).max().unwrap_or(0));
-        let starts_with_genes = Heading::of(&header[0]).is_some_and(Heading::is_of_genes);
-        if header.len() > 0
-            && header.width() + 1 == widest
-            && self.width() >= header.width()
-            && (!starts_with_genes || header.len() + 1 == self.width())
-        {
+        self.sample.drain(..rows_above);
+        if self.lacks_name_for_row_names() {
             self.header.shift_right();
         }
-        self.headings = self.header.cells().map(Heading::of).collect();
+        self.headings = self.header.cells().take(MOST_COLUMNS).map(Heading::of).collect();
+    }
+
+    /// R's header is one field short. A spreadsheet that saves such a file pads it at the wrong end.
+    fn lacks_name_for_row_names(&self) -> bool {
+        let (header, widest) = (&self.header, self.sample.iter().map(Row::width).max().unwrap_or(0));
+        let starts_with_genes = Heading::of(&header[0]).is_some_and(Heading::is_of_genes);
+        let is_short = self.has_header() && header.width() + 1 == widest && self.width() >= header.width();
+        is_short && (!starts_with_genes || header.len() + 1 == self.width())
     }
 
     pub(crate) fn has_header(&self) -> bool {
@@ -196,43 +170,5 @@ impl<'a> Sheet<'a> {
 
     pub(crate) fn error_at(&self, row: &Row, reason: impl Into<String>) -> Error {
         Error::content(self.lines.place(row.line), reason)
-    }
-}
-
-/// The most common value, the larger of two that tie, and how often it occurs.
-fn commonest(values: impl Iterator<Item = usize>) -> Option<(usize, usize)> {
-    let mut counts = BTreeMap::new();
-    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
-    counts.into_iter().max_by_key(|&(_, count)| count)
-}
-
-/// Tabs, if half of the lines have them. Otherwise the mark that most lines have equally often, with semicolons
-/// before commas because of decimal commas. Spaces count only if nearly all lines agree.
-fn find_delimiter(lines: &Lines) -> u8 {
-    let sample: Vec<&str> =
-        lines.sample().filter(|line| !line.trim_start_matches('"').starts_with(['#', '!'])).take(200).collect();
-    let marks_in = |line: &str, mark: char| -> usize {
-        let outside_quotes = line.split('"').step_by(2);
-        outside_quotes
-            .map(|part| part.match_indices(mark).filter(|&(at, _)| mark != ' ' || !part[..at].ends_with(' ')).count())
-            .sum()
-    };
-    let counts = |mark| sample.iter().map(move |line| marks_in(line, mark)).filter(|&marks| marks > 0);
-    let is_common = |mark| counts(mark).count() > 0 && 2 * counts(mark).count() >= sample.len();
-    let agreeing = |mark| commonest(counts(mark)).map_or(0, |(_, lines)| lines);
-    // A title, or R's short header, may differ from the rest.
-    let is_regular =
-        |mark| agreeing(mark) + (sample.len() / 10).max(2) >= sample.len() && 2 * agreeing(mark) > sample.len();
-    match (is_common(';'), is_common(',')) {
-        _ if sample.iter().any(|line| line.contains('\t'))
-            && (is_common('\t') || !is_regular(',') && !is_regular(';')) =>
-        {
-            b'\t'
-        }
-        (true, true) if agreeing(',') > agreeing(';') => b',',
-        (true, _) if !is_regular(' ') || is_regular(';') => b';',
-        (_, true) if !is_regular(' ') || is_regular(',') => b',',
-        _ if sample.len() > 1 && is_regular(' ') => b' ',
-        _ => b'\n',
     }
 }

@@ -1,0 +1,20 @@
+// Analyses every list of a GMT file, and prints its significant terms: node batch.js ADDRESS LISTS.gmt
+import { readFileSync } from "node:fs";
+import { Readable } from "node:stream";
+import { connect } from "./client.js";
+
+const [address, path] = process.argv.slice(2);
+const lists = readFileSync(path, "utf8").trim().split(/\r?\n/).map((line) => line.split("\t"));
+
+const client = connect(address);
+const call = client.enrichMany();
+const requests = lists.map(([tag, , ...genes]) => ({ list: { tag, genes } }));
+Readable.from([{ setup: { options: { significantOnly: true } } }, ...requests]).pipe(call);
+
+for await (const response of call) {
+  /** @type {import("./generated/bayora/v1/EnrichManyResponse.js").EnrichManyResponse__Output} */
+  const { result } = response;
+  if (result?.failure) console.error(`${result.tag}: ${result.failure.message}`);
+  for (const row of result?.rows ?? []) console.log([result?.tag, row.term, row.pAdjusted].join("\t"));
+}
+client.close();
