@@ -22,7 +22,7 @@ def files_of(inputs: Path, name: str) -> tuple[Path, Path]:
 
 
 def propagated_sets(inputs: Path, scratch: Path, name: str) -> tuple[Path, Path, Path]:
-    """For the peers that know no ontology: a GMT in the order of Fisher's test, and the annotated genes of both lists."""
+    """For the peers that know no ontology: a GMT in the order of Fisher's test, and the lists' annotated genes."""
     genes, universe = files_of(inputs, name)
 
     def contents(study: Path) -> dict[str, str]:

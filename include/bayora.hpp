@@ -65,7 +65,8 @@ class Strings {
     for (const std::string& string : content->strings) content->pointers.push_back(string.c_str());
     content_ = std::move(content);
   }
-  Strings(std::initializer_list<const char*> strings) : Strings(std::vector<std::string>(strings.begin(), strings.end())) {}
+  Strings(std::initializer_list<const char*> strings)
+      : Strings(std::vector<std::string>(strings.begin(), strings.end())) {}
 
   std::size_t size() const { return content_->pointers.size(); }
   /// A temporary would be gone before the struct that points to it is used.
@@ -107,12 +108,12 @@ struct Options : bayora_options {
 
 /// bayora_catalog_options at their defaults.
 struct CatalogOptions : bayora_catalog_options {
-  CatalogOptions() : bayora_catalog_options() { size = sizeof(bayora_catalog_options); }
+  CatalogOptions() : bayora_catalog_options(bayora_catalog_options{}) { size = sizeof(bayora_catalog_options); }
 };
 
 /// An empty bayora_arrays.
 struct Arrays : bayora_arrays {
-  Arrays() : bayora_arrays() { size = sizeof(bayora_arrays); }
+  Arrays() : bayora_arrays(bayora_arrays{}) { size = sizeof(bayora_arrays); }
 };
 
 /// Set `options.cancel = token.c()`, and trip it from any thread.
@@ -203,8 +204,12 @@ class Table {
   /// A whole column, which is the quick way through many rows.
   bayora_column column(const char* name) const { return detail::get<bayora_column>(bayora_table_column, c(), name); }
 
-  std::string summary() const { return std::string(detail::view(detail::get<bayora_text>(bayora_table_summary, c(), 0))); }
-  std::string summary_json() const { return std::string(detail::view(detail::get<bayora_text>(bayora_table_summary, c(), 1))); }
+  std::string summary() const {
+    return std::string(detail::view(detail::get<bayora_text>(bayora_table_summary, c(), 0)));
+  }
+  std::string summary_json() const {
+    return std::string(detail::view(detail::get<bayora_text>(bayora_table_summary, c(), 1)));
+  }
   bool reached_cap() const { return bayora_table_reached_cap(c()) != 0; }
   /// What became of each id: the columns `source`, `id`, `fate` and `used`.
   Table account() const { return Table(detail::get<bayora_table*>(bayora_table_account, c())); }
@@ -249,9 +254,11 @@ class Catalog {
   }
 
   /// The similarity of each of `rows` to each of `columns`, row after row.
-  std::vector<double> similarity(const Strings& rows, const Strings& columns, bayora_measure measure = BAYORA_MEASURE_DEFAULT) const {
+  std::vector<double> similarity(const Strings& rows, const Strings& columns,
+                                 bayora_measure measure = BAYORA_MEASURE_DEFAULT) const {
     std::vector<double> matrix(rows.size() * columns.size());
-    detail::call(bayora_similarity, c(), bayora_strings(rows), bayora_strings(columns), measure, nullptr, matrix.data(), matrix.size());
+    detail::call(bayora_similarity, c(), bayora_strings(rows), bayora_strings(columns), measure, nullptr, matrix.data(),
+                 matrix.size());
     return matrix;
   }
 
@@ -275,12 +282,13 @@ class Catalog {
 class Universe {
  public:
   /// An empty `namespace_name` means all.
-  explicit Universe(const Catalog& catalog, const std::optional<Genes>& measured = std::nullopt, const std::string& namespace_name = "",
-                    bayora_background background = BAYORA_BACKGROUND_DEFAULT) {
+  explicit Universe(const Catalog& catalog, const std::optional<Genes>& measured = std::nullopt,
+                    const std::string& namespace_name = "", bayora_background background = BAYORA_BACKGROUND_DEFAULT) {
     const bayora_genes genes = measured ? measured->c() : bayora_genes{};
     const char* name = namespace_name.empty() ? nullptr : namespace_name.c_str();
-    handle_.reset(detail::get<bayora_universe*>(bayora_universe_new, catalog.c(), measured ? &genes : nullptr, name, background),
-                  bayora_universe_free);
+    handle_.reset(
+        detail::get<bayora_universe*>(bayora_universe_new, catalog.c(), measured ? &genes : nullptr, name, background),
+        bayora_universe_free);
   }
 
   Table enrich(const Genes& genes, const bayora_options& options = Options()) const {
@@ -291,13 +299,15 @@ class Universe {
   /// Analyses lists side by side. In their order and on this thread, it calls `on_table(index, Table)`, or for a list
   /// that cannot be used `on_error(index, const Error&)`. Either may throw to stop.
   template <typename OnTable, typename OnError>
-  void enrich_many(const std::vector<Genes>& lists, const bayora_options& options, OnTable on_table, OnError on_error) const {
+  void enrich_many(const std::vector<Genes>& lists, const bayora_options& options, OnTable on_table,
+                   OnError on_error) const {
     struct Context {
       OnTable& on_table;
       OnError& on_error;
       std::exception_ptr thrown;
     } context{on_table, on_error, nullptr};
-    const bayora_list_callback callback = [](void* erased, std::size_t index, bayora_table* table, const bayora_error* error) {
+    const bayora_list_callback callback = [](void* erased, std::size_t index, bayora_table* table,
+                                             const bayora_error* error) {
       Context& self = *static_cast<Context*>(erased);
       try {
         table != nullptr ? void(self.on_table(index, Table(table))) : void(self.on_error(index, Error(error)));
@@ -344,7 +354,8 @@ class Sampler {
   /// The shape of the batch's draws.
   const bayora_layout& layout() const { return layouts_[batch_.namespace_index]; }
   std::string parameter_name(std::size_t parameter) const {
-    return std::string(detail::view(detail::get<bayora_text>(bayora_sampler_parameter, handle_.get(), batch_.namespace_index, parameter)));
+    return std::string(detail::view(
+        detail::get<bayora_text>(bayora_sampler_parameter, handle_.get(), batch_.namespace_index, parameter)));
   }
   double value(std::size_t draw, std::size_t chain, std::size_t parameter) const {
     return values_.at((draw * layout().chains + chain) * layout().parameters + parameter);
@@ -363,7 +374,9 @@ class Sampler {
   }
 
  private:
-  bayora_layout layout(std::size_t index) const { return detail::get<bayora_layout>(bayora_sampler_layout, handle_.get(), index); }
+  bayora_layout layout(std::size_t index) const {
+    return detail::get<bayora_layout>(bayora_sampler_layout, handle_.get(), index);
+  }
 
   std::unique_ptr<bayora_sampler, void (*)(bayora_sampler*)> handle_{nullptr, bayora_sampler_free};
   std::vector<bayora_layout> layouts_;
@@ -373,7 +386,8 @@ class Sampler {
 
 /// Fisher's exact test of each table.
 inline std::vector<bayora_fisher_result> fisher_test(const std::vector<bayora_counts>& tables,
-                                                     bayora_alternative alternative = BAYORA_ALTERNATIVE_GREATER, double level = 0.95) {
+                                                     bayora_alternative alternative = BAYORA_ALTERNATIVE_GREATER,
+                                                     double level = 0.95) {
   std::vector<bayora_fisher_result> results(tables.size());
   detail::call(bayora_fisher_test, tables.data(), tables.size(), alternative, level, results.data());
   return results;

@@ -7,7 +7,7 @@ if [ $# -ne 1 ]; then
     exit 2
 fi
 prefix=$1
-root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(cd -P "$(dirname "$0")/.." && pwd)
 built=${CARGO_TARGET_DIR:-$root/target}/release
 
 cargo build --release --locked --manifest-path "$root/Cargo.toml" --package bayora-ffi

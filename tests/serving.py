@@ -29,7 +29,8 @@ class Server:
             words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.log, text=True, **options
         )
         self.address = self.process.stdout.readline().strip()
-        self.channel = grpc.insecure_channel(self.address)
+        # On a Unix socket, grpcio would send the path as the authority, which is not a valid host.
+        self.channel = grpc.insecure_channel(self.address, [("grpc.default_authority", "localhost")])
         self.stub = service_pb2_grpc.EnrichmentServiceStub(self.channel)
 
     def __enter__(self):

@@ -47,3 +47,9 @@ def assert_prints_the_commands_numbers(output):
     assert found == [
         (method, row["term"], number(row[column])) for method, column in SCORES.items() for row in example_rows(method)
     ]
+
+
+def commit_all(folder):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for words in (["init", "--quiet"], ["add", "."], [*identity, "commit", "--quiet", "--message", "Copy"]):
+        run("git", *words, cwd=folder)

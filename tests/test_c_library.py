@@ -61,7 +61,7 @@ def test_cmake_finds_the_package(target, prefix, tmp_path):
     flags = [f"-DCMAKE_{language}_FLAGS=-fsanitize=address" for language in ("C", "CXX")]
     run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}", *flags)
     run("cmake", "--build", tmp_path / "build")
-    assert "T cell receptor" in (output := run(tmp_path / "build/clusters")) and "no id matches" in output
+    assert "T cell activation" in (output := run(tmp_path / "build/clusters")) and "not in the catalog" in output
     assert "cell cycle" in run(tmp_path / "build/enrich", GENES, MEASURED)
 
 

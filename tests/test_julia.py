@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from support import GENES, MEASURED, ROOT, assert_prints_the_commands_numbers, run
+from support import GENES, MEASURED, ROOT, assert_prints_the_commands_numbers, commit_all, run
 
 
 @pytest.fixture(scope="module")
@@ -15,9 +15,7 @@ def environment(prefix, tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     shutil.copytree(prefix, home / ".local", symlinks=True)
     shutil.copytree(ROOT / "bindings", home / "source/bindings")
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-    for words in (["init", "--quiet"], ["add", "."], [*identity, "commit", "--quiet", "--message", "Copy"]):
-        run("git", *words, cwd=home / "source")
+    commit_all(home / "source")
     # An empty registry keeps Pkg from asking the network for one.
     (registry := home / "depot/registries/Empty").mkdir(parents=True)
     (registry / "Registry.toml").write_text(

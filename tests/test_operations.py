@@ -112,7 +112,7 @@ def test_overload_is_refused_and_samplers_do_not_block_short_queries():
 
 def test_the_cache_stays_within_its_bytes():
     genes = MEASURED.read_text().split()[:5000]
-    with Server("--cache", 32) as server:
+    with Server("--cache", 64) as server:
 
         def universe_hash(**universe):
             return next(
@@ -120,7 +120,7 @@ def test_the_cache_stays_within_its_bytes():
             ).header.universe_hash
 
         hashes = [universe_hash(genes=genes[start:]) for start in range(60)]
-        assert 16 << 20 < server.metric("cache_bytes") <= 32 << 20
+        assert 48 << 20 < server.metric("cache_bytes") <= 64 << 20
         assert universe_hash(hash=hashes[-1]) == hashes[-1]
         assert failure(lambda: universe_hash(hash=hashes[0]))[0] == "NOT_FOUND"
 

@@ -74,7 +74,8 @@ def test_samplers_get_traces_intervals_and_a_verdict(browser, method, limit, ver
         # No label may reach past the edge of its plot.
         outside = """svgs => svgs.flatMap(svg => [...svg.querySelectorAll("text")].filter(text => {
             const [outer, inner] = [svg, text].map(element => element.getBoundingClientRect());
-            return inner.left < outer.left || inner.right > outer.right || inner.top < outer.top || inner.bottom > outer.bottom;
+            return inner.left < outer.left || inner.right > outer.right
+                || inner.top < outer.top || inner.bottom > outer.bottom;
         }).map(text => text.textContent))"""
         assert page.eval_on_selector_all("svg", outside) == []
 

@@ -18,7 +18,9 @@ static double now(void) {
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static int ascending(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
+static int ascending(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
 /* A first run warms up, and tells whether the feature suits the catalog. */
 static void measure(const char *name, bayora_status (*job)(void)) {
@@ -63,7 +65,8 @@ int main(int argc, char **argv) {
   static char text[100000][32];
   FILE *file = argc == 5 ? fopen(argv[4], "r") : NULL;
   if (file == NULL) return 2;
-  for (genes.ids = ids; fscanf(file, "%31s", text[genes.count]) == 1; genes.count++) ids[genes.count] = text[genes.count];
+  for (genes.ids = ids; fscanf(file, "%31s", text[genes.count]) == 1; genes.count++)
+    ids[genes.count] = text[genes.count];
   fclose(file);
   source.ontology.path = *argv[1] ? argv[1] : NULL;
   source.annotations.path = argv[2];

@@ -1,4 +1,7 @@
-"""goatools from OBO and GAF to TSV: goatools_run.py OBO GAF GENES UNIVERSE NAMESPACES [elim]. With elim it times a query."""
+"""goatools from OBO and GAF to TSV, or with elim the time of a query.
+
+Usage: goatools_run.py OBO GAF GENES UNIVERSE NAMESPACES [elim]
+"""
 
 import contextlib
 import os

@@ -21,7 +21,9 @@ if (arguments[1] == "mgsa") {
 } else {
   suppressMessages(library(topGO))
   listed <- setNames(factor(as.integer(universe %in% genes)), universe)
-  data <- suppressMessages(new("topGOdata", ontology = "BP", allGenes = listed, annot = annFUN.GO2genes, GO2genes = sets))
+  data <- suppressMessages(
+    new("topGOdata", ontology = "BP", allGenes = listed, annot = annFUN.GO2genes, GO2genes = sets)
+  )
   algorithms <- c(elim = "elim", weight01 = "weight01", "parent-child" = "parentchild")
   for (name in names(algorithms)) report(name, runTest(data, algorithm = algorithms[[name]], statistic = "fisher"))
 }

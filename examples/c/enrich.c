@@ -44,12 +44,11 @@ int main(int argc, char **argv) {
 
   bayora_options_init(&options, sizeof options, NULL);
   options.significant_only = 1;
-  const int failed = bayora_catalog_load(NULL, &catalog, &error) ||
-                     bayora_universe_new(catalog, &measured, NULL, BAYORA_BACKGROUND_DEFAULT, &universe, &error) ||
-                     bayora_enrich(universe, &study, &options, &table, &error) ||
-                     bayora_table_column(table, "term", &terms, &error) ||
-                     bayora_table_column(table, "name", &names, &error) ||
-                     bayora_table_column(table, "p_adjusted", &adjusted, &error);
+  const int failed =
+      bayora_catalog_load(NULL, &catalog, &error) ||
+      bayora_universe_new(catalog, &measured, NULL, BAYORA_BACKGROUND_DEFAULT, &universe, &error) ||
+      bayora_enrich(universe, &study, &options, &table, &error) || bayora_table_column(table, "term", &terms, &error) ||
+      bayora_table_column(table, "name", &names, &error) || bayora_table_column(table, "p_adjusted", &adjusted, &error);
   if (failed) {
     fprintf(stderr, "error: %s\n", bayora_error_message(error));
   } else {

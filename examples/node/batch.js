@@ -1,6 +1,5 @@
 // Analyses every list of a GMT file, and prints its significant terms: node batch.js ADDRESS LISTS.gmt
 import { readFileSync } from "node:fs";
-import { Readable } from "node:stream";
 import { connect } from "./client.js";
 
 const [address, path] = process.argv.slice(2);
@@ -8,8 +7,11 @@ const lists = readFileSync(path, "utf8").trim().split(/\r?\n/).map((line) => lin
 
 const client = connect(address);
 const call = client.enrichMany();
-const requests = lists.map(([tag, , ...genes]) => ({ list: { tag, genes } }));
-Readable.from([{ setup: { options: { significantOnly: true } } }, ...requests]).pipe(call);
+call.write({ setup: { options: { significantOnly: true } } });
+for (const [tag, , ...genes] of lists) {
+  call.write({ list: { tag, genes } });
+}
+call.end();
 
 for await (const response of call) {
   /** @type {import("./generated/bayora/v1/EnrichManyResponse.js").EnrichManyResponse__Output} */

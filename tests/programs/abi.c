@@ -51,9 +51,15 @@ static void load_from_arrays(void) {
   const char *terms[] = {"root", "a", "b"};
   bayora_annotation annotations[20];
   bayora_edge edges[] = {{1, 0, BAYORA_RELATION_IS_A}, {2, 0, BAYORA_RELATION_PART_OF}, {0, 1, 0}};
-  for (uint32_t gene = 0; gene < 20; gene++) annotations[gene] = (bayora_annotation){gene, gene < 5 ? 1 : gene < 12 ? 2 : 0};
-  bayora_arrays arrays = {.size = sizeof arrays, .genes = {genes, 20}, .terms = {terms, 3}, .annotations = annotations,
-                          .annotation_count = 20, .edges = edges, .edge_count = 3};
+  for (uint32_t gene = 0; gene < 20; gene++)
+    annotations[gene] = (bayora_annotation){gene, gene < 5 ? 1 : gene < 12 ? 2 : 0};
+  bayora_arrays arrays = {.size = sizeof arrays,
+                          .genes = {genes, 20},
+                          .terms = {terms, 3},
+                          .annotations = annotations,
+                          .annotation_count = 20,
+                          .edges = edges,
+                          .edge_count = 3};
   refused(bayora_catalog_from_arrays(&arrays, &catalog, &error), BAYORA_BAD_INPUT, "cycle");
   edges[2].parent = 3;
   refused(bayora_catalog_from_arrays(&arrays, &catalog, &error), BAYORA_INVALID_ARGUMENT, "parent");
@@ -64,7 +70,8 @@ static void load_from_arrays(void) {
 }
 
 static void load_from_a_buffer(void) {
-  const char gmt[] = "a\t\tg0\tg1\tg2\tg3\tg4\nb\t\tg5\tg6\tg7\tg8\tg9\tg10\tg11\tg12\tg13\tg14\tg15\tg16\tg17\tg18\tg19\n";
+  const char gmt[] =
+      "a\t\tg0\tg1\tg2\tg3\tg4\nb\t\tg5\tg6\tg7\tg8\tg9\tg10\tg11\tg12\tg13\tg14\tg15\tg16\tg17\tg18\tg19\n";
   const bayora_catalog_options options = {.size = sizeof options, .annotations = {"sets.gmt", gmt, sizeof gmt - 1}};
   bayora_catalog *sets;
   bayora_universe *all;
@@ -127,8 +134,9 @@ static void other_versions_of_the_options(void) {
 static void small_buffers(void) {
   const char *terms[] = {"a", "b"};
   double values[16 * 4];
-  refused(bayora_similarity(catalog, (bayora_strings){terms, 2}, (bayora_strings){terms, 2}, 0, NULL, values, 3, &error),
-          BAYORA_BUFFER_TOO_SMALL, "4 are needed");
+  refused(
+      bayora_similarity(catalog, (bayora_strings){terms, 2}, (bayora_strings){terms, 2}, 0, NULL, values, 3, &error),
+      BAYORA_BUFFER_TOO_SMALL, "4 are needed");
 
   bayora_options options = defaults(BAYORA_METHOD_B_VALUE);
   bayora_sampler *sampler;
@@ -166,7 +174,8 @@ static void *trip(void *cancel) {
 static pthread_t main_thread;
 
 static int count_tables(void *next, size_t index, bayora_table *table, const bayora_error *failure) {
-  assert(pthread_equal(pthread_self(), main_thread) && index == (*(size_t *)next)++ && (index == 1) == (failure != NULL));
+  assert(pthread_equal(pthread_self(), main_thread) && index == (*(size_t *)next)++ &&
+         (index == 1) == (failure != NULL));
   bayora_table_free(table);
   return 0;
 }

@@ -66,7 +66,8 @@ int main(int, char** argv) {
   options.seed = 7;
   for (options.method = 0; options.method <= BAYORA_METHOD_SELECT; ++options.method) {
     for (const bayora::Row row : universe.enrich(read(argv[1]), options)) {
-      std::printf("%s %s %.17g\n", methods[options.method], std::string(row.text("term")).c_str(), row.real(scores[options.method]));
+      std::printf("%s %s %.17g\n", methods[options.method], std::string(row.text("term")).c_str(),
+                  row.real(scores[options.method]));
     }
   }
 }

@@ -25,7 +25,7 @@ pub(crate) fn draw(lists: &[(String, Vec<Term>)], method: Method) -> Option<Figu
     shown.first()?;
 
     const COLUMN: f64 = 30.0;
-    let names: Vec<String> = lists.iter().map(|(name, _)| LABEL.wrap(name, 190.0, 1).concat()).collect();
+    let names: Vec<String> = lists.iter().map(|(name, _)| shorten(name)).collect();
     let widest = names.iter().map(|name| LABEL.width_of(name)).fold(0.0, f64::max);
     let (style, column, top) = match widest {
         ..60.0 if lists.len() <= 10 || widest < COLUMN - 4.0 => (LABEL.centred(), (widest + 10.0).max(COLUMN), 26.0),
@@ -50,4 +50,12 @@ pub(crate) fn draw(lists: &[(String, Vec<Term>)], method: Method) -> Option<Figu
     }
     dots.draw_key(&mut figure, right + 25.0, top + 12.0, &evidence_title(method), [true, false]);
     Some(figure)
+}
+
+/// A list that is named by a long path keeps its end, which is where lists differ.
+fn shorten(name: &str) -> String {
+    const WIDTH: f64 = 190.0;
+    let ends = name.match_indices(['/', '\\']).map(|(place, _)| format!("…{}", &name[place..]));
+    let fitting = [name.to_owned()].into_iter().chain(ends).find(|end| LABEL.width_of(end) <= WIDTH);
+    LABEL.wrap(fitting.as_deref().unwrap_or(name), WIDTH, 1).concat()
 }

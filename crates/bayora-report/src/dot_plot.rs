@@ -60,18 +60,28 @@ impl Lines {
     }
 }
 
-/// The best of each namespace: significant terms if there are any, and one for each simplified group.
+/// The best of each namespace, with one for each simplified group. Terms that are not significant only fill a plot
+/// that would be shorter than its key.
 pub(crate) fn best<'a>(table: &Table, terms: &'a [Term]) -> Vec<&'a Term> {
-    let each = if table.summary().namespaces.len() == 1 { 20 } else { 10 };
-    let any_significant = terms.iter().any(|term| term.is_significant);
+    const LEAST_LINES: usize = 9;
+    let namespaces = table.summary().namespaces.len();
+    let each = if namespaces == 1 { 20 } else { 10 };
     let stands_for_itself = |term: &&Term| table.cell(term.row, "representative").text().is_none_or(|id| id == term.id);
-    let is_shown = |term: &&Term| if any_significant { term.is_significant } else { term.count > 0 };
-    let namespaces = terms.chunk_by(|a, b| a.namespace == b.namespace);
-    namespaces
-        .flat_map(|terms| {
-            terms.iter().filter(is_shown).filter(stands_for_itself).take(if any_significant { each } else { each / 2 })
-        })
-        .collect()
+    let best_of_each = |is_shown: fn(&&Term) -> bool, each: usize| -> Vec<&Term> {
+        let namespaces = terms.chunk_by(|a, b| a.namespace == b.namespace);
+        namespaces.flat_map(|terms| terms.iter().filter(is_shown).filter(stands_for_itself).take(each)).collect()
+    };
+    let significant = best_of_each(|term| term.is_significant, each);
+    if significant.len() >= LEAST_LINES {
+        return significant;
+    }
+    let mut shown = best_of_each(
+        |term| !term.is_significant && term.count > 0,
+        (LEAST_LINES - significant.len()).div_ceil(namespaces),
+    );
+    shown.extend(significant);
+    shown.sort_by_key(|term| term.row);
+    shown
 }
 
 pub(crate) fn draw(table: &Table, terms: &[&Term]) -> Figure {

@@ -30,15 +30,10 @@ pub(crate) fn regions(table: &Table, terms: &[Term]) -> Vec<Region> {
     if catalog.is_flat() {
         return Vec::new();
     }
-    let options = &table.summary().options;
-    let is_selected = |term: &&Term| match options.method {
-        Method::BValue => !table.cell(term.row, "go_set").number().is_nan(),
-        Method::Select => term.evidence >= options.select.cutoff,
-        _ => term.is_significant,
-    };
     let mut groups: Vec<(usize, Vec<&Term>)> = Vec::new();
     for namespace in terms.chunk_by(|a, b| a.namespace == b.namespace) {
-        let selected: Vec<&Term> = namespace.iter().filter(is_selected).take(2 * MOST_NODES).collect();
+        let selected: Vec<&Term> =
+            namespace.iter().filter(|term| is_selected(term, table)).take(2 * MOST_NODES).collect();
         let mut connected = connect(catalog, &selected);
         connected.sort_by_key(|group| group.len() == 1);
         groups.extend(connected.into_iter().enumerate());
@@ -48,6 +43,15 @@ pub(crate) fn regions(table: &Table, terms: &[Term]) -> Vec<Region> {
     groups.sort_by_key(|(_, group)| group[0].row);
     let by_number: HashMap<usize, &Term> = terms.iter().map(|term| (term.number, term)).collect();
     groups.iter().map(|(_, group)| Region::around(group, table, &by_number)).collect()
+}
+
+fn is_selected(term: &Term, table: &Table) -> bool {
+    let options = &table.summary().options;
+    match options.method {
+        Method::BValue => !table.cell(term.row, "go_set").number().is_nan(),
+        Method::Select => term.evidence >= options.select.cutoff,
+        _ => term.is_significant,
+    }
 }
 
 /// Groups terms of which one is another's parent or sibling. Each group is in the order in which it grew from its
@@ -95,12 +99,11 @@ impl Region {
             .find(|(_, all)| all.len() <= MOST_NODES);
         let (members, numbers) = fitting.unwrap_or((1, vec![group[0].number]));
 
-        let node = |(place, &number): (usize, &usize)| Node {
+        let node = |&number: &usize| Node {
             id: catalog.term_id(number).to_owned(),
             name: catalog.term_name(number).to_owned(),
             figures: by_number.get(&number).map(|term| term.figures(table)).unwrap_or_default(),
-            is_selected: place < members
-                || by_number.get(&number).is_some_and(|term| group.iter().any(|member| member.number == term.number)),
+            is_selected: by_number.get(&number).is_some_and(|term| is_selected(term, table)),
         };
         let edges = numbers.iter().enumerate().flat_map(|(child, &number)| {
             let numbers = &numbers;
@@ -110,7 +113,7 @@ impl Region {
         });
         let rest = if members < group.len() { format!(" (the best {members} of its terms)") } else { String::new() };
         Self {
-            nodes: numbers.iter().enumerate().map(node).collect(),
+            nodes: numbers.iter().map(node).collect(),
             edges: edges.collect(),
             title: format!("Around {}{rest}", group[0].name),
         }

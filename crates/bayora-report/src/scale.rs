@@ -17,7 +17,7 @@ impl Axis {
     /// An axis that covers the finite ones of `values`, with round numbers for ticks.
     pub(crate) fn over(values: impl IntoIterator<Item = f64>, pixels: (f64, f64)) -> Self {
         let (low, high) = extent(values);
-        let rough = (high - low) / ((pixels.1 - pixels.0).abs() / 60.0).max(2.0);
+        let rough = (high - low) / ((pixels.1 - pixels.0).abs() / 60.0).max(3.0);
         let unit = 10f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].into_iter().find(|multiple| multiple * unit >= 0.8 * rough).unwrap_or(10.0) * unit;
         let digits = (-step.log10().floor()).max(0.0) as usize;
@@ -148,7 +148,7 @@ impl Dots {
                     [x, y + 14.0 + 4.0 * f64::from(step), 16.0, 4.5],
                     &shade(1.0 - f64::from(step) / 19.0),
                     "none",
-                )
+                );
             });
             figure.text(x + 25.0, y + 18.0, &short_number(self.evidence.1), NOTE);
             y += 91.0;

@@ -64,7 +64,7 @@ pub(super) fn run(job: &Job, first_file: ListFile<'static>, mut outputs: Outputs
     job.control.for_each(steps, analyse, |step| {
         match step {
             Step::Notes(notes) => {
-                notes.iter().for_each(|note| bar.suspend(|| tell(format_args!("input     {note}\n"))))
+                notes.iter().for_each(|note| bar.suspend(|| tell(format_args!("input     {note}\n"))));
             }
             Step::List((summary, prepared)) => {
                 if totals.lists == 0 {

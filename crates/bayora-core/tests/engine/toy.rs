@@ -39,7 +39,7 @@ impl Toy {
         for term in 0..rng.random_range(8..40) {
             let mut above: Vec<usize> = (0..term).collect();
             above.shuffle(&mut rng);
-            above.truncate(if term == 1 && seed % 5 == 0 { 0 } else { rng.random_range(1..=3) });
+            above.truncate(if term == 1 && seed.is_multiple_of(5) { 0 } else { rng.random_range(1..=3) });
             toy.parents.push(above.into_iter().map(|parent| (parent, Relation::ALL[rng.random_range(0..2)])).collect());
             toy.direct.push((0..rng.random_range(0..25)).map(|_| rng.random_range(0..genes)).collect());
         }

@@ -63,5 +63,5 @@ pub(super) async fn serve(listener: Option<TcpListener>, shared: Arc<Shared>) {
         };
         let _ = axum::serve(listener, axum::Router::new().route("/metrics", axum::routing::get(page))).await;
     }
-    std::future::pending().await
+    std::future::pending::<()>().await;
 }

@@ -87,9 +87,8 @@ pub(super) fn for_each_term(mut lines: Lines, mut visit: impl FnMut(&Stanza) -> 
         } else if let Some((tag, value)) = line.split_once(':') {
             match tag.trim_ascii_end() {
                 tag if term_line.is_some() => {
-                    if stanza.read_line(tag, value.trim_ascii()).is_err() {
-                        header.conditional_edges.add(lines.number());
-                    }
+                    let read = stanza.read_line(tag, value.trim_ascii());
+                    read.unwrap_or_else(|Conditional| header.conditional_edges.add(lines.number()));
                 }
                 "data-version" => header.release = release_of(value.trim()).to_owned(),
                 "default-namespace" => first_word(value.trim()).clone_into(&mut default_namespace),

@@ -72,8 +72,8 @@ impl<V: Lanes> State<V> {
     pub(super) fn record(&mut self, target: Target, frames: &[Frame], sums: &mut [Recording<V>]) {
         let (model, v) = (target.model, self.variance);
         let [means, variances, pulls, _] = &mut self.scratch;
-        for node in 1..model.len() {
-            pulls[node] = match model.curve(node) {
+        for (node, pull) in pulls.iter_mut().enumerate().skip(1) {
+            *pull = match model.curve(node) {
                 Some(curve) => target.sites[node].remainder_slope(&curve.at(self.phi[node]), self.phi[node]),
                 None => self.zero,
             };
