@@ -108,12 +108,12 @@ struct Options : bayora_options {
 
 /// bayora_catalog_options at their defaults.
 struct CatalogOptions : bayora_catalog_options {
-  CatalogOptions() : bayora_catalog_options(bayora_catalog_options{}) { size = sizeof(bayora_catalog_options); }
+  CatalogOptions() : bayora_catalog_options() { size = sizeof(bayora_catalog_options); }
 };
 
 /// An empty bayora_arrays.
 struct Arrays : bayora_arrays {
-  Arrays() : bayora_arrays(bayora_arrays{}) { size = sizeof(bayora_arrays); }
+  Arrays() : bayora_arrays() { size = sizeof(bayora_arrays); }
 };
 
 /// Set `options.cancel = token.c()`, and trip it from any thread.

@@ -1,7 +1,6 @@
 //! A table as a series of messages of bounded size.
 
 use bayora_core::{Cell, Table};
-use prost::Message;
 
 use super::results::summary;
 use super::{Analysis, BATCH_BYTES};
@@ -45,7 +44,7 @@ impl Parts {
         while self.next_row < rows {
             let mut row = v1::Row::default();
             fields.iter().for_each(|(set, column)| set(&mut row, column.get(self.next_row)));
-            bytes += row.encoded_len();
+            bytes += rough_bytes(&row);
             if bytes > BATCH_BYTES && !part.rows.is_empty() {
                 return part;
             }
@@ -65,6 +64,13 @@ impl Parts {
         part.summary = self.is_done.then(|| summary(&self.table));
         part
     }
+}
+
+/// A row's size on the wire, to within a factor of three. The exact size takes as long as the encoding.
+fn rough_bytes(row: &v1::Row) -> usize {
+    const NUMBERS: usize = 128;
+    let texts = [&row.term, &row.name, &row.namespace].into_iter().chain(&row.representative).chain(&row.genes);
+    NUMBERS + texts.map(|text| text.len() + 3).sum::<usize>()
 }
 
 /// A row's fields have the names of the table's columns.
