@@ -48,6 +48,9 @@ pub(crate) struct Arguments {
     /// The seed of the lists
     #[arg(long, value_name = "N", default_value_t = SimulationOptions::default().seed)]
     seed: u64,
+    /// The B-value gives up on a list after this many iterations, and counts it as unconverged
+    #[arg(long, value_name = "N", default_value_t = SimulationOptions::default().b_value_iterations)]
+    b_value_iterations: u64,
     /// The most threads to use [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -61,32 +64,19 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let &Arguments {
-        truth,
-        active_terms,
-        min_size,
-        max_size,
-        false_positive,
-        false_negative,
-        swapped,
-        missing,
-        lists,
-        seed,
-        ..
-    } = arguments;
-    let methods = arguments.methods.clone();
     let options = SimulationOptions {
-        truth,
-        active_terms,
-        min_size,
-        max_size,
-        false_positive,
-        false_negative,
-        swapped,
-        missing,
-        lists,
-        methods,
-        seed,
+        truth: arguments.truth,
+        active_terms: arguments.active_terms,
+        min_size: arguments.min_size,
+        max_size: arguments.max_size,
+        false_positive: arguments.false_positive,
+        false_negative: arguments.false_negative,
+        swapped: arguments.swapped,
+        missing: arguments.missing,
+        lists: arguments.lists,
+        methods: arguments.methods.clone(),
+        seed: arguments.seed,
+        b_value_iterations: arguments.b_value_iterations,
     };
     let catalog = arguments.catalog.load(None)?;
     let mut universe_options = arguments.universe.options();
@@ -102,8 +92,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         ));
     }
 
-    let (control, bar) =
-        (Control { threads: arguments.threads.unwrap_or(0), ..Control::default() }, progress_bar(Some(lists as u64)));
+    let (control, bar) = (
+        Control { threads: arguments.threads.unwrap_or(0), ..Control::default() },
+        progress_bar(Some(options.lists as u64)),
+    );
     bar.tick();
     let performances = simulate(&universe, &options, &control, || bar.inc(1))?;
     drop(bar);

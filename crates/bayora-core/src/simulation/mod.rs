@@ -51,6 +51,8 @@ pub struct SimulationOptions {
     pub methods: Vec<Method>,
     /// The seed of the lists.
     pub seed: u64,
+    /// The B-value gives up on a list after this many iterations, so that one hard list does not hold up the study.
+    pub b_value_iterations: u64,
 }
 
 impl Default for SimulationOptions {
@@ -67,6 +69,7 @@ impl Default for SimulationOptions {
             lists: 20,
             methods: Vec::new(),
             seed: 1,
+            b_value_iterations: 1000,
         }
     }
 }
@@ -107,7 +110,10 @@ pub fn simulate(
     let one_list = |mut generator| -> Result<Vec<Verdict>> {
         let planted = Planted::draw(universe, options, &mut generator)?;
         let judge = |&method: &Method| {
-            let table = enrich_with(&planted.study, &Options::from(method), &control.single_threaded())?;
+            let max_iterations = (method == Method::BValue).then_some(options.b_value_iterations);
+            let sampling = SamplingOptions { max_iterations, ..SamplingOptions::default() };
+            let table =
+                enrich_with(&planted.study, &Options { sampling, ..method.into() }, &control.single_threaded())?;
             Ok(Verdict::new(&table, &planted))
         };
         methods.iter().map(judge).collect()

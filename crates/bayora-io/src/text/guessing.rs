@@ -81,7 +81,7 @@ impl<F: Fn(&str) -> bool> HeaderFinder<'_, F> {
         let leading = 0..self.rows.iter().take(TITLE_ROWS).take_while(|row| !self.is_data_row(row)).count();
         let names_at = |place: usize| self.rows.get(place).map_or(0, |row| self.names(row));
         let named =
-            leading.clone().filter(|&place| names_at(place) > names_at(place + 1) && !self.repeats_names(place));
+            leading.clone().filter(|&place| names_at(place) > names_at(place + 1) && !self.continues_table(place));
         let best_named = named.max_by_key(|&place| (names_at(place), self.rows[place].width()));
         // One word above a wide table is a title.
         let is_wide_enough = |&place: &usize| self.rows[place].width() > 1 || self.width <= 2;
@@ -90,10 +90,14 @@ impl<F: Fn(&str) -> bool> HeaderFinder<'_, F> {
             .or_else(|| leading.rev().find(|&place| self.has_words_above_numbers(&self.rows[place])))
     }
 
-    /// Whether the row above has the same names in the same places, as rows of data can.
-    fn repeats_names(&self, place: usize) -> bool {
-        let Some(above) = place.checked_sub(1).map(|above| &self.rows[above]) else { return false };
-        self.rows[place].cells().enumerate().all(|(column, cell)| !self.is_name(cell) || above[column] == *cell)
+    /// Whether a row with known names is data all the same: the row above has the same names in the same places, or it
+    /// has only one and the two rows above are as wide as the table.
+    fn continues_table(&self, place: usize) -> bool {
+        let (row, mut above) = (&self.rows[place], self.rows.range(..place).rev());
+        let repeats =
+            |above: &Row| row.cells().enumerate().all(|(column, cell)| !self.is_name(cell) || above[column] == *cell);
+        let full_rows = above.clone().take_while(|above| self.width > 1 && above.width() == self.width).count();
+        above.next().is_some_and(repeats) || self.names(row) == 1 && full_rows >= 2
     }
 
     fn has_words_above_numbers(&self, row: &Row) -> bool {

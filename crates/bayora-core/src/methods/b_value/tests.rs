@@ -74,9 +74,9 @@ fn of_rows(run: &Run) -> Vec<Posterior> {
 }
 
 /// Own counts, and B of A to D by quadrature: with sigma 0.7, and with sigma learned.
-type Case = ([(u64, u64); 4], [f64; 4], [f64; 4]);
+type Solved = ([(u64, u64); 4], [f64; 4], [f64; 4]);
 
-const EXACT: [Case; 2] = [
+const EXACT: [Solved; 2] = [
     ([(6, 12), (3, 25), (0, 0), (2, 6)], [0.9646, 0.2166, 0.6969, 0.7457], [0.9144, 0.2491, 0.6586, 0.714]),
     ([(11, 20), (2, 30), (2, 5), (0, 3)], [0.9984, 0.0553, 0.6266, 0.4855], [0.9986, 0.029, 0.6877, 0.2978]),
 ];
