@@ -15,6 +15,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+/// A run lasts a fraction of a second, and with the system's allocator a quarter of that goes to page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   bayora enrich --genes hits.txt --universe measured.txt

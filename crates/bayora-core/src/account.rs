@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::catalog::{Match, Names};
 use crate::choice::choice;
 use crate::error::{examples, within_limit};
 use crate::{Catalog, Error, Result, Strings, limits};
@@ -108,20 +109,26 @@ impl Tally {
 }
 
 impl Account {
-    /// Matches trimmed ids one by one. Empty ones are not ids.
+    /// Matches trimmed ids to `names`, and lets `amend` improve on each match. Empty ones are not ids.
     pub(crate) fn of_ids<S: AsRef<str>>(
         field: &'static str,
         ids: impl IntoIterator<Item = S>,
-        mut resolve: impl FnMut(&str) -> Result<(u32, Fate), Fate>,
+        names: &Names,
+        amend: impl Fn(&str, Match) -> Match,
     ) -> Result<Self> {
         let mut account = Self::default();
         for id in ids {
             let id = id.as_ref().trim();
             if !id.is_empty() {
-                let (gene, fate) = resolve(id).unwrap_or_else(|fate| (NO_GENE, fate));
-                account.push(id, gene, fate)?;
+                account.ids.push(id);
+                within_limit(account.ids.len(), limits::GENES, "ids in a list")?;
             }
         }
+        names.resolve_all(&account.ids, |id, found| {
+            let (gene, fate) = amend(id, found).unwrap_or_else(|fate| (NO_GENE, fate));
+            account.genes.push(gene);
+            account.fates.push(fate);
+        });
         account.name_dates();
         account.non_empty(field)
     }

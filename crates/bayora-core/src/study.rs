@@ -15,7 +15,10 @@ pub struct Study {
 impl Study {
     /// Matches ids of any kind that the catalog knows. It is an error if none has an annotation in the universe.
     pub fn new<S: AsRef<str>>(universe: &Arc<Universe>, ids: impl IntoIterator<Item = S>) -> Result<Self> {
-        Self::judged(universe, Account::of_ids("genes", ids, |id| universe.resolve(id))?)
+        Self::judged(
+            universe,
+            Account::of_ids("genes", ids, universe.catalog().names(), |id, found| universe.resolve(id, found))?,
+        )
     }
 
     /// The study of the catalog's genes with these numbers.

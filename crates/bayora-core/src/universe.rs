@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::account::NO_GENE;
 use crate::branch::Branch;
-use crate::catalog::Names;
+use crate::catalog::{Match, Names};
 use crate::choice::choice;
 use crate::digest::Digest;
 use crate::stats::LogFactorials;
@@ -52,7 +52,7 @@ impl Universe {
         ids: impl IntoIterator<Item = S>,
         options: &UniverseOptions,
     ) -> Result<Arc<Self>> {
-        Self::prepare(catalog, Account::of_ids("universe", ids, |id| catalog.names().resolve(id))?, options)
+        Self::prepare(catalog, Account::of_ids("universe", ids, catalog.names(), |_, found| found)?, options)
     }
 
     /// The universe of the catalog's genes with these numbers.
@@ -100,12 +100,12 @@ impl Universe {
         }
     }
 
-    /// The gene that a study's id names.
+    /// The gene that a study's id names, given what it names in the catalog.
     #[inline]
-    pub(crate) fn resolve(&self, id: &str) -> Result<(u32, Fate), Fate> {
-        match self.catalog.names().resolve(id) {
+    pub(crate) fn resolve(&self, id: &str, from_catalog: Match) -> Match {
+        match from_catalog {
             Ok((gene, way)) if !way.is_loose_match() => Ok((gene, way)),
-            from_catalog => match self.own_names.resolve(id) {
+            _ => match self.own_names.resolve(id) {
                 Ok((gene, way)) if from_catalog == Err(Fate::Unknown) || !way.is_loose_match() => Ok((gene, way)),
                 _ => from_catalog,
             },

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use builder::{CatalogBuilder, GeneKey, TermKey};
 pub use filter::{Evidence, Filter, Relation};
 pub use names::NameKind;
-pub(crate) use names::Names;
+pub(crate) use names::{Match, Names};
 
 use crate::digest::Digest;
 use crate::error::within_limit;

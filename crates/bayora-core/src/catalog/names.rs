@@ -1,7 +1,11 @@
 //! Finding a gene by any of its names.
 
-use crate::Fate;
-use crate::strings::{Interner, Strings};
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+
+use crate::{Fate, Strings};
 
 /// What a name is to its gene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,9 +24,8 @@ pub enum NameKind {
 /// look-up finds every way in which an id could match.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names {
-    keys: Interner,
-    /// For each key, its newest entry.
-    heads: Vec<u32>,
+    /// For the hash of a key, the newest entry that has it. The spellings tell apart the few keys that collide.
+    heads: HashMap<u32, u32, RandomState>,
     entries: Vec<Entry>,
     spellings: Strings,
 }
@@ -31,52 +34,88 @@ pub(crate) struct Names {
 struct Entry {
     gene: u32,
     kind: NameKind,
-    /// The next entry with the same key.
+    /// The next entry with the same hash.
     next: u32,
 }
 
 const END: u32 = u32::MAX;
 
+/// The gene that an id names and the way in which it does, or why there is none.
+pub(crate) type Match = Result<(u32, Fate), Fate>;
+
 impl Names {
     pub(crate) fn insert(&mut self, name: &str, gene: u32, kind: NameKind) {
-        let (key, is_new) = with_key(name, |key| self.keys.intern(key));
-        if is_new {
-            self.heads.push(END);
-        }
-        let head = &mut self.heads[key as usize];
+        let hash = self.hash(name);
+        let next = self.head(hash);
         // Readers repeat a gene's names on each of its rows.
-        let newest = self.entries.get(*head as usize);
-        if newest
-            .is_some_and(|entry| entry.gene == gene && entry.kind <= kind && self.spellings[*head as usize] == *name)
-        {
-            return;
+        let newest = self.alike(name, next).next();
+        if !newest.is_some_and(|(entry, spelling)| entry.gene == gene && entry.kind <= kind && spelling == name) {
+            self.heads.insert(hash, self.entries.len() as u32);
+            self.entries.push(Entry { gene, kind, next });
+            self.spellings.push(name);
         }
-        let next = std::mem::replace(head, self.entries.len() as u32);
-        self.entries.push(Entry { gene, kind, next });
-        self.spellings.push(name);
     }
 
-    /// The entries that share a key with `name`, each with its spelling.
     #[inline]
-    fn alike(&self, name: &str) -> impl Iterator<Item = (&Entry, &str)> {
-        let mut next = with_key(name, |key| self.keys.find(key)).map_or(END, |key| self.heads[key as usize]);
-        std::iter::from_fn(move || {
-            let entry = self.entries.get(next as usize)?;
-            Some((entry, &self.spellings[std::mem::replace(&mut next, entry.next) as usize]))
+    fn hash(&self, name: &str) -> u32 {
+        let (name, hasher) = (without_version(name), self.heads.hasher());
+        let has_lower_case = name.bytes().any(|byte| byte.is_ascii_lowercase());
+        (if has_lower_case { hasher.hash_one(name.to_ascii_uppercase()) } else { hasher.hash_one(name) }) as u32
+    }
+
+    #[inline]
+    fn head(&self, hash: u32) -> u32 {
+        self.heads.get(&hash).copied().unwrap_or(END)
+    }
+
+    #[inline]
+    fn entry(&self, place: u32) -> Option<(Entry, &str)> {
+        Some((*self.entries.get(place as usize)?, &self.spellings[place as usize]))
+    }
+
+    /// The entries from `head` on that share a key with `name`, each with its spelling.
+    #[inline]
+    fn alike(&self, name: &str, head: u32) -> impl Iterator<Item = (Entry, &str)> {
+        self.alike_from(name, self.entry(head))
+    }
+
+    #[inline]
+    fn alike_from<'a>(&'a self, name: &str, first: Option<(Entry, &'a str)>) -> impl Iterator<Item = (Entry, &'a str)> {
+        std::iter::successors(first, |(entry, _)| self.entry(entry.next)).filter(move |&(_, spelling)| {
+            spelling == name || without_version(spelling).eq_ignore_ascii_case(without_version(name))
         })
     }
 
     /// The gene that has exactly this name, of this kind.
     pub(crate) fn exact(&self, name: &str, kind: NameKind) -> Option<u32> {
-        self.alike(name).find(|(entry, spelling)| entry.kind == kind && *spelling == name).map(|(entry, _)| entry.gene)
+        let mut alike = self.alike(name, self.head(self.hash(name)));
+        alike.find(|(entry, spelling)| entry.kind == kind && *spelling == name).map(|(entry, _)| entry.gene)
     }
 
-    /// The gene that `id` names in the most direct way, and that way; or why there is none.
+    pub(crate) fn resolve(&self, id: &str) -> Match {
+        Self::best_match(id, self.alike(id, self.head(self.hash(id))))
+    }
+
+    /// A look-up is a chain of cache misses. Taking each step for many ids at once lets their misses overlap.
+    pub(crate) fn resolve_all(&self, ids: &Strings, mut found: impl FnMut(&str, Match)) {
+        const AT_ONCE: usize = 64;
+        let (mut heads, mut firsts) = (Vec::with_capacity(AT_ONCE), Vec::with_capacity(AT_ONCE));
+        for start in (0..ids.len()).step_by(AT_ONCE) {
+            let some = (start..ids.len().min(start + AT_ONCE)).map(|place| &ids[place]);
+            heads.extend(some.clone().map(|id| self.hash(id)));
+            heads.iter_mut().for_each(|hash| *hash = self.head(*hash));
+            firsts.extend(heads.drain(..).map(|head| self.entry(head)));
+            some.zip(firsts.drain(..))
+                .for_each(|(id, first)| found(id, Self::best_match(id, self.alike_from(id, first))));
+        }
+    }
+
+    /// The gene that `id` names in the most direct way.
     #[inline]
-    pub(crate) fn resolve(&self, id: &str) -> Result<(u32, Fate), Fate> {
+    fn best_match<'a>(id: &str, alike: impl Iterator<Item = (Entry, &'a str)>) -> Match {
         let mut best: Option<((Fate, bool), u32)> = None;
         let mut tied = false;
-        for (entry, spelling) in self.alike(id) {
+        for (entry, spelling) in alike {
             let way = match entry.kind {
                 _ if spelling != id && spelling.eq_ignore_ascii_case(id) => Fate::OtherCase,
                 _ if spelling != id => Fate::WithoutVersion,
@@ -109,14 +148,8 @@ impl Names {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.keys.heap_bytes() + size_of_val(&*self.heads) + size_of_val(&*self.entries) + self.spellings.heap_bytes()
+        self.heads.capacity() * size_of::<(u32, u32)>() + size_of_val(&*self.entries) + self.spellings.heap_bytes()
     }
-}
-
-#[inline]
-fn with_key<R>(name: &str, action: impl FnOnce(&str) -> R) -> R {
-    let name = without_version(name);
-    if name.bytes().any(|byte| byte.is_ascii_lowercase()) { action(&name.to_ascii_uppercase()) } else { action(name) }
 }
 
 /// `ENSG00000141510.17` without `.17`. Other ids keep their dots: `Y38C9B.2` and `Y38C9B.3` are two genes.
