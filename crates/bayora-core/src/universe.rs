@@ -115,12 +115,14 @@ impl Universe {
     /// Marks the matched ids of a list that add no gene to this universe's counts.
     pub(crate) fn judge(&self, account: &mut Account) {
         let mut seen = vec![false; self.is_member.len()];
-        let entries = account.genes.iter().zip(&mut account.fates).zip(account.ids.iter());
-        for ((&gene, fate), id) in entries.filter(|((gene, _), _)| **gene != NO_GENE) {
+        let entries = account.genes.iter().zip(&mut account.fates).enumerate();
+        for (place, (&gene, fate)) in entries.filter(|(_, (gene, _))| **gene != NO_GENE) {
             let is_known = (gene as usize) < self.catalog.gene_count();
             *fate = match self.background {
                 _ if std::mem::replace(&mut seen[gene as usize], true) => Fate::Duplicate,
-                Background::Annotated if !is_known => self.catalog.names().resolve(id).err().unwrap_or(Fate::Unknown),
+                Background::Annotated if !is_known => {
+                    self.catalog.names().resolve(&account.ids[place]).err().unwrap_or(Fate::Unknown)
+                }
                 Background::Annotated if !self.is_annotated(gene) => Fate::Unannotated,
                 _ if !self.is_member[gene as usize] => Fate::OutsideUniverse,
                 _ if !is_known => Fate::InNoSet,
@@ -130,6 +132,7 @@ impl Universe {
     }
 
     /// Whether a gene has an annotation in a namespace of this universe.
+    #[inline]
     pub(crate) fn is_annotated(&self, gene: u32) -> bool {
         (gene as usize) < self.catalog.gene_count()
             && self.branches.iter().any(|branch| branch.namespace().annotates(gene))

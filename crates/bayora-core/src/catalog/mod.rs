@@ -81,7 +81,10 @@ impl Namespace {
     pub(crate) fn count(&self, genes: impl IntoIterator<Item = u32>) -> Vec<u32> {
         let mut counts = vec![0; self.terms.len()];
         for gene in genes {
-            self.terms_of_gene[gene as usize].iter().for_each(|&term| counts[term as usize] += 1);
+            // The compiler does not unroll a loop with a bounds check by itself.
+            let (eights, rest) = self.terms_of_gene[gene as usize].as_chunks::<8>();
+            eights.iter().for_each(|&eight| eight.into_iter().for_each(|term| counts[term as usize] += 1));
+            rest.iter().for_each(|&term| counts[term as usize] += 1);
         }
         counts
     }

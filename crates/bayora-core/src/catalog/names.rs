@@ -1,7 +1,7 @@
 //! Finding a gene by any of its names.
 
 use std::collections::HashMap;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::RandomState;
 
@@ -58,9 +58,16 @@ impl Names {
 
     #[inline]
     fn hash(&self, name: &str) -> u32 {
-        let (name, hasher) = (without_version(name), self.heads.hasher());
-        let has_lower_case = name.bytes().any(|byte| byte.is_ascii_lowercase());
-        (if has_lower_case { hasher.hash_one(name.to_ascii_uppercase()) } else { hasher.hash_one(name) }) as u32
+        // Bit 5 of a byte is its letter case. Setting it in other bytes too only adds a few collisions.
+        let word = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes) | 0x2020_2020;
+        let (bytes, mut hasher) = (without_version(name).as_bytes(), self.heads.hasher().build_hasher());
+        bytes.as_chunks().0.iter().for_each(|four| hasher.write_u32(word(four)));
+        match bytes.last_chunk() {
+            Some(four) => hasher.write_u32(word(four)),
+            None => bytes.iter().for_each(|byte| hasher.write_u8(byte | 0x20)),
+        }
+        hasher.write_u8(bytes.len() as u8);
+        hasher.finish() as u32
     }
 
     #[inline]
@@ -88,8 +95,14 @@ impl Names {
 
     /// The gene that has exactly this name, of this kind.
     pub(crate) fn exact(&self, name: &str, kind: NameKind) -> Option<u32> {
-        let mut alike = self.alike(name, self.head(self.hash(name)));
-        alike.find(|(entry, spelling)| entry.kind == kind && *spelling == name).map(|(entry, _)| entry.gene)
+        let mut place = self.head(self.hash(name));
+        loop {
+            let (entry, spelling) = self.entry(place)?;
+            if entry.kind == kind && spelling == name {
+                return Some(entry.gene);
+            }
+            place = entry.next;
+        }
     }
 
     pub(crate) fn resolve(&self, id: &str) -> Match {

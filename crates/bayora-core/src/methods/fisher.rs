@@ -51,15 +51,20 @@ impl Tests {
         let mut outcome_of = vec![0; branch.len()];
         // Rows come by size, so an outcome is new unless the latest one with its count has its size.
         let mut latest = vec![(0, 0); study_size as usize + 1];
-        for &row in &branch.by_size {
-            let (count, term_size) = (counts[branch.terms[row as usize] as usize], branch.sizes[row as usize]);
+        // Gathering first lets the cache misses overlap, which the branch below would prevent.
+        let gather = |&row: &u32| {
+            let row = row as usize;
+            (counts[branch.terms[row] as usize], branch.sizes[row], is_tested[row])
+        };
+        let gathered: Vec<_> = branch.by_size.iter().map(gather).collect();
+        for (&row, (count, term_size, is_tested)) in branch.by_size.iter().zip(gathered) {
             let (size, place) = &mut latest[count as usize];
             if *size != term_size {
                 (*size, *place) = (term_size, outcomes.len() as u32);
                 outcomes.push(Outcome { count, term_size, rows: 0, ln_p: 0.0, p: 1.0, adjusted: f64::NAN });
             }
             outcome_of[row as usize] = *place;
-            outcomes[*place as usize].rows += u32::from(is_tested[row as usize]);
+            outcomes[*place as usize].rows += u32::from(is_tested);
         }
         Self { study_size, universe_size: branch.universe_size, outcomes, outcome_of }
     }
@@ -95,12 +100,23 @@ impl Tests {
             bucket_of[place as usize] = next_free.len() as u32 - 1;
             total += outcome.rows;
         }
-        let mut rows = vec![0; total as usize];
-        for ((&place, _), row) in self.outcome_of.iter().zip(is_tested).zip(0..).filter(|((_, tested), _)| **tested) {
-            let free = &mut next_free[bucket_of[place as usize] as usize];
+        // Most rows have p = 1 and go in the last bucket. Setting them apart without a branch keeps each from waiting
+        // on the same counter in memory.
+        let last = next_free.len().saturating_sub(1) as u32;
+        let mut in_last = next_free.last().map_or(0, |&start| start as usize);
+        let (mut rows, mut others, mut other_count) = (vec![0; total as usize + 1], vec![(0, 0); in_last + 1], 0);
+        for ((&place, &is_tested), row) in self.outcome_of.iter().zip(is_tested).zip(0..) {
+            let bucket = bucket_of[place as usize];
+            (rows[in_last], others[other_count]) = (row, (bucket, row));
+            in_last += usize::from(is_tested & (bucket == last));
+            other_count += usize::from(is_tested & (bucket != last));
+        }
+        for &(bucket, row) in &others[..other_count] {
+            let free = &mut next_free[bucket as usize];
             rows[*free as usize] = row;
             *free += 1;
         }
+        rows.pop();
         rows
     }
 
