@@ -67,8 +67,9 @@ def test_similarities():
     terms = sorted({pair[side] for pair in pairs for side in ("term1", "term2")})
     for measure in ("wang", "resnik", "lin", "rel"):
         matrix = {row["term"]: row for row in table("similarity", *terms, "--measure", measure)}
-        found = [float(matrix[pair["term1"]][pair["term2"]]) for pair in pairs]
-        assert found == pytest.approx([float(pair[measure]) for pair in pairs], abs=1e-9, rel=0)
+        found = [float(matrix[pair["term1"]][pair["term2"]].replace("NA", "nan")) for pair in pairs]
+        expected = [float(pair[measure].replace("NA", "nan")) for pair in pairs]
+        assert found == pytest.approx(expected, abs=1e-9, rel=0, nan_ok=True)
 
 
 def test_b_values_converge_on_yeast(tmp_path):
