@@ -128,12 +128,10 @@ impl Search<'_> {
         }
         let (before, mut candidates) = (self.ln_posterior(), self.sharing(&freed, 2));
         let mut largest_added = u32::MAX;
-        for share in [0.9, 0.5, 0.25] {
-            let limit = (share * f64::from(self.model.sizes[term as usize])) as u32;
-            // A limit that the previous try kept to anyway would give the same terms again.
-            if largest_added <= limit {
-                continue;
-            }
+        // Each try bars the largest term of the one before, which can hide a better cover by slightly smaller terms.
+        for share in [0.9, 0.9, 0.9, 0.5, 0.25] {
+            let Some(smaller) = largest_added.checked_sub(1) else { return };
+            let limit = smaller.min((share * f64::from(self.model.sizes[term as usize])) as u32);
             candidates.retain(|&candidate| self.model.sizes[candidate as usize] <= limit);
             self.flip(term);
             let added;
