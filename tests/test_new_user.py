@@ -2,14 +2,15 @@
 
 import shutil
 import tarfile
+import tempfile
 
 import pytest
 from support import BAYORA, GENES, MEASURED, ROOT, commit_all, run
 
 EXAMPLE = ["enrich", "-g", GENES, "-u", MEASURED, "--significant-only"]
-TARGET = BAYORA.parent.parent
-# Unoptimised and in the same folder, so that the dependencies of `cargo test` serve again.
-INSTALL = ["cargo", "install", "--debug", "--target-dir", TARGET]
+# Not the checkout's folder, where Cargo would take the checkout's builds for those of the copy.
+TARGET = tempfile.TemporaryDirectory()
+INSTALL = ["cargo", "install", "--debug", "--target-dir", TARGET.name]
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +54,6 @@ def test_a_program_depends_on_the_packages(packages, tmp_path):
         manifest.write('bayora-core = "0.1"\nbayora-io = "0.1"\n\n[profile.dev.package.bayora-core]\nopt-level = 2\n\n')
         manifest.write((packages / "patches.toml").read_text())
     shutil.copy(packages / "bayora-io/examples/enrich.rs", tmp_path / "src/main.rs")
-    printed = run("cargo", "run", "--target-dir", TARGET, "--", GENES, MEASURED, cwd=tmp_path)
+    printed = run("cargo", "run", "--target-dir", TARGET.name, "--", GENES, MEASURED, cwd=tmp_path)
     rows = run(BAYORA, *EXAMPLE, "-m", "select").splitlines()[1:]
     assert [line.split(maxsplit=1)[1] for line in printed.splitlines()] == [row.split("\t")[1] for row in rows] != []
