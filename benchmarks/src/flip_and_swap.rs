@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use anyhow::Result;
-use bayora_core::select_storage::{self, Cover, Model, with_popcount};
+use bayora_core::select_storage::{self, Cover, Model, natively};
 use bayora_core::{Method, Options, Rates, Sampler, SamplingOptions, SelectOptions, Study};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -39,7 +39,7 @@ fn uniform(model: &Model, reference: &[f64], seed: u64) -> f64 {
     let (mut ln_posterior, mut visits, mut draws) =
         (model.posterior.ln(cover.counts()), vec![0.0; reference.len()], 0.0);
     let mut run = |steps: u32, cover: &mut Cover| {
-        with_popcount(
+        natively(
             #[inline(always)]
             || {
                 for _ in 0..steps {

@@ -116,12 +116,12 @@ impl Account {
         names: &Names,
         amend: impl Fn(&str, Match) -> Match,
     ) -> Result<Self> {
-        let mut account = Self::default();
+        let ids = ids.into_iter();
+        let mut account = Self::for_ids(ids.size_hint().0);
         for id in ids {
             let id = id.as_ref().trim();
             if !id.is_empty() {
-                account.ids.push(id);
-                within_limit(account.ids.len(), limits::GENES, "ids in a list")?;
+                account.add_id(id)?;
             }
         }
         names.resolve_all(&account.ids, |id, found| {
@@ -134,22 +134,28 @@ impl Account {
     }
 
     pub(crate) fn of_indices(field: &'static str, catalog: &Catalog, genes: &[u32]) -> Result<Self> {
-        let mut account = Self::default();
+        let mut account = Self::for_ids(genes.len());
         for &gene in genes {
             if gene as usize >= catalog.gene_count() {
                 let reason = format!("index {gene} is past the catalog's {} genes", catalog.gene_count());
                 return Err(Error::invalid(field, reason));
             }
-            account.push(catalog.gene_id(gene as usize), gene, Fate::Id)?;
+            account.add_id(catalog.gene_id(gene as usize))?;
         }
+        account.genes.extend(genes);
+        account.fates.resize(genes.len(), Fate::Id);
         account.non_empty(field)
     }
 
-    fn push(&mut self, id: &str, gene: u32, fate: Fate) -> Result<()> {
+    fn for_ids(count: usize) -> Self {
+        let room = count.min(limits::GENES);
+        Self { ids: Strings::with_room_for(room), fates: Vec::with_capacity(room), genes: Vec::with_capacity(room) }
+    }
+
+    #[inline]
+    fn add_id(&mut self, id: &str) -> Result<()> {
         self.ids.push(id);
-        self.genes.push(gene);
-        self.fates.push(fate);
-        within_limit(self.len(), limits::GENES, "ids in a list")
+        within_limit(self.ids.len(), limits::GENES, "ids in a list")
     }
 
     fn non_empty(self, field: &'static str) -> Result<Self> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::catalog::Namespace;
 use crate::gene_sets::GeneSets;
 use crate::graph::Graph;
-use crate::{Background, Catalog, Ragged};
+use crate::{Background, Catalog};
 
 /// The terms of one namespace that have a universe gene. Every method works on these, and calls them rows.
 #[derive(Debug)]
@@ -16,13 +16,13 @@ pub(crate) struct Branch {
     pub(crate) universe_size: u32,
     /// The universe genes with an annotation here, in ascending order.
     pub(crate) genes: Vec<u32>,
-    /// For each row, its term, counted from the namespace's first. Rows are in the order of their term ids.
-    pub(crate) terms: Vec<u32>,
+    /// For each row, the catalog's number for its term. Rows are in the order of their term ids.
+    terms: Vec<u32>,
+    /// For each row, its term's rank in the namespace.
+    pub(crate) ranks: Vec<u32>,
     /// K: for each row, the number of its universe genes.
     pub(crate) sizes: Vec<u32>,
-    /// The rows in ascending order of size.
-    pub(crate) by_size: Vec<u32>,
-    /// The inverse of `terms`.
+    /// The inverse of `ranks`.
     rows: Vec<u32>,
     graph: OnceLock<Graph>,
     gene_sets: OnceLock<GeneSets>,
@@ -45,15 +45,15 @@ impl Branch {
             return None;
         }
         // Most universes hold most genes, and then it is quicker to count the rest.
-        let all_sizes = if others.len() < genes.len() {
-            namespace.count(others).iter().zip(&namespace.sizes).map(|(outside, all)| all - outside).collect()
+        let size_of_rank = if others.len() < genes.len() {
+            namespace.count(&others).iter().zip(&namespace.sizes).map(|(outside, all)| all - outside).collect()
         } else {
-            namespace.count(genes.iter().copied())
+            namespace.count(&genes)
         };
-        let terms: Vec<u32> = (0..all_sizes.len() as u32).filter(|&term| all_sizes[term as usize] > 0).collect();
-        let sizes: Vec<u32> = terms.iter().map(|&term| all_sizes[term as usize]).collect();
-        let mut rows = vec![NO_ROW; all_sizes.len()];
-        terms.iter().zip(0..).for_each(|(&term, row)| rows[term as usize] = row);
+        let ranked = namespace.terms().filter_map(|term| Some((term as u32, namespace.rank(term)?)));
+        let (terms, ranks): (Vec<u32>, Vec<u32>) = ranked.filter(|&(_, rank)| size_of_rank[rank as usize] > 0).unzip();
+        let mut rows = vec![NO_ROW; size_of_rank.len()];
+        ranks.iter().zip(0..).for_each(|(&rank, row)| rows[rank as usize] = row);
         Some(Self {
             catalog: catalog.clone(),
             namespace: index,
@@ -61,10 +61,10 @@ impl Branch {
                 Background::Annotated => genes.len(),
                 Background::Given => is_member.iter().filter(|&&is_member| is_member).count(),
             } as u32,
-            by_size: Ragged::group(genes.len() + 1, sizes.iter().copied().zip(0..)).into_values(),
+            sizes: ranks.iter().map(|&rank| size_of_rank[rank as usize]).collect(),
             genes,
             terms,
-            sizes,
+            ranks,
             rows,
             graph: OnceLock::new(),
             gene_sets: OnceLock::new(),
@@ -82,7 +82,7 @@ impl Branch {
     /// The catalog's number for a row's term.
     #[inline]
     pub(crate) fn term(&self, row: u32) -> usize {
-        self.namespace().terms().start + self.terms[row as usize] as usize
+        self.terms[row as usize] as usize
     }
 
     pub(crate) fn term_id(&self, row: u32) -> &str {
@@ -91,13 +91,13 @@ impl Branch {
 
     /// The row of one of the catalog's terms.
     pub(crate) fn row(&self, term: usize) -> Option<u32> {
-        self.rows.get(term.checked_sub(self.namespace().terms().start)?).copied().filter(|&row| row != NO_ROW)
+        Some(self.rows[self.namespace().rank(term)? as usize]).filter(|&row| row != NO_ROW)
     }
 
     /// The rows that hold a universe gene.
     #[inline]
     pub(crate) fn rows_of_gene(&self, gene: u32) -> impl ExactSizeIterator<Item = u32> + Clone {
-        self.namespace().terms_of_gene[gene as usize].iter().map(|&term| self.rows[term as usize])
+        self.namespace().ranks_of_gene[gene as usize].iter().map(|&rank| self.rows[rank as usize])
     }
 
     /// For each row, its universe genes, numbered by their place in `genes`.
@@ -116,7 +116,7 @@ impl Branch {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        let lists = [&self.genes, &self.terms, &self.sizes, &self.by_size, &self.rows];
+        let lists = [&self.genes, &self.terms, &self.sizes, &self.ranks, &self.rows];
         lists.iter().map(|list| size_of::<u32>() * list.capacity()).sum::<usize>()
             + self.graph.get().map_or(0, Graph::heap_bytes)
             + self.gene_sets.get().map_or(0, GeneSets::heap_bytes)

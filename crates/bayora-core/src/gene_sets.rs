@@ -85,13 +85,6 @@ pub(crate) fn size(set: &[Word]) -> u32 {
     set.iter().map(|word| { word.bits }.count_ones()).sum()
 }
 
-/// Runs `job` compiled for this CPU, which counts bits three times faster than the baseline. It reaches only the
-/// code that is inlined into `job`.
-#[inline(always)]
-pub fn with_popcount<R>(job: impl FnOnce() -> R) -> R {
-    fearless_simd::dispatch!(fearless_simd::Level::new(), _ => job())
-}
-
 /// Scratch space for unions and intersections.
 pub(crate) struct SetAlgebra {
     /// All zero between calls.

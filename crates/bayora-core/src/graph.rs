@@ -69,22 +69,32 @@ fn find_cycle(parents: &Ragged<u32>, waiting: &[usize]) -> Vec<u32> {
 }
 
 /// Finds all the nodes that can be reached from a few, with no clean-up between searches.
-pub(crate) struct Closure {
+pub(crate) struct Closure<'a> {
+    edges: &'a Ragged<u32>,
+    /// Each node's first edges, filled up with edges to itself, and whether it has more. Following the same number
+    /// from nearly every node avoids a branch that cannot be predicted.
+    usual: Vec<([u32; USUAL_EDGES], bool)>,
     last_search: Vec<u32>,
     search: u32,
     found: Vec<u32>,
 }
 
-impl Closure {
-    pub(crate) fn new(nodes: usize) -> Self {
-        Self { last_search: vec![0; nodes], search: 0, found: vec![0; nodes + 1] }
+const USUAL_EDGES: usize = 3;
+
+impl<'a> Closure<'a> {
+    pub(crate) fn new(edges: &'a Ragged<u32>) -> Self {
+        let usual = |(ends, node): (&[u32], u32)| {
+            (std::array::from_fn(|edge| ends.get(edge).copied().unwrap_or(node)), ends.len() > USUAL_EDGES)
+        };
+        let (usual, nodes) = (edges.iter().zip(0..).map(usual).collect(), edges.len());
+        Self { edges, usual, last_search: vec![0; nodes], search: 0, found: vec![0; nodes + 1] }
     }
 
-    /// The `starts` and every node that `edges` lead to from them, each once.
-    pub(crate) fn of(&mut self, edges: &Ragged<u32>, starts: impl IntoIterator<Item = u32>) -> &[u32] {
+    /// The `starts` and every node that edges lead to from them, each once.
+    pub(crate) fn of(&mut self, starts: impl IntoIterator<Item = u32>) -> &[u32] {
         self.search += 1;
         let (search, last_search, found) = (self.search, &mut self.last_search[..], &mut self.found[..]);
-        // Writing every node and keeping only the new ones avoids a branch that cannot be predicted.
+        // Writing every node and keeping only the new ones avoids another such branch.
         let mut visit = |found: &mut [u32], count: &mut usize, node: u32| {
             found[*count] = node;
             *count += usize::from(std::mem::replace(&mut last_search[node as usize], search) != search);
@@ -92,8 +102,11 @@ impl Closure {
         let (mut count, mut next) = (0, 0);
         starts.into_iter().for_each(|node| visit(found, &mut count, node));
         while next < count {
-            for &node in &edges[found[next] as usize] {
-                visit(found, &mut count, node);
+            let node = found[next] as usize;
+            let (usual, has_more) = self.usual[node];
+            usual.into_iter().for_each(|end| visit(found, &mut count, end));
+            if has_more {
+                self.edges[node][USUAL_EDGES..].iter().for_each(|&end| visit(found, &mut count, end));
             }
             next += 1;
         }

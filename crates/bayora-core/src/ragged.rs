@@ -56,10 +56,6 @@ impl<T> Ragged<T> {
         Ragged { offsets: self.offsets.clone(), values: self.values.iter().map(change).collect() }
     }
 
-    pub(crate) fn into_values(self) -> Vec<T> {
-        self.values
-    }
-
     pub(crate) fn heap_bytes(&self) -> usize {
         size_of::<usize>() * self.offsets.capacity() + size_of::<T>() * self.values.capacity()
     }

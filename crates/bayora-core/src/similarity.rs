@@ -3,10 +3,11 @@
 use std::collections::BinaryHeap;
 
 use crate::choice::choice;
+use crate::cpu::natively;
 use crate::error::within_limit;
-use crate::gene_sets::{GeneSets, overlap, with_popcount};
+use crate::gene_sets::{GeneSets, overlap};
 use crate::graph::Closure;
-use crate::{Catalog, Control, Error, Ragged, Relation, Result, limits};
+use crate::{Catalog, Control, Error, Namespace, Ragged, Relation, Result, limits};
 
 choice! {
     /// A measure of similarity. Those that use the graph are 0 across namespaces.
@@ -95,9 +96,9 @@ impl<'a> Comparer<'a> {
                 ancestors(of_term, totals)
             }
             Measure::Resnik | Measure::Lin | Measure::Rel => {
-                let (mut closure, mut of_term) = (Closure::new(catalog.term_count()), Ragged::default());
+                let (mut closure, mut of_term) = (Closure::new(&catalog.graph().parents), Ragged::default());
                 for &term in &terms {
-                    let found = closure.of(&catalog.graph().parents, [term as u32]);
+                    let found = closure.of([term as u32]);
                     of_term.push(
                         found.iter().map(|&ancestor| (ancestor, information_content(catalog, ancestor as usize))),
                     );
@@ -128,7 +129,7 @@ impl<'a> Comparer<'a> {
                 let size = |place: usize| self.catalog.term_size(self.terms[place]) as f64;
                 of_term[one as u32].iter().for_each(|word| dense[word.index as usize] = word.bits);
                 for other in others {
-                    let shared = f64::from(with_popcount(
+                    let shared = f64::from(natively(
                         #[inline(always)]
                         || overlap(&of_term[other as u32], dense),
                     ));
@@ -195,16 +196,17 @@ fn edge_weight(relation: Relation) -> f64 {
 }
 
 /// The genes of each of `terms`, over the whole catalog.
-fn gene_sets(catalog: &Catalog, terms: &[usize]) -> GeneSets {
-    let places = Ragged::group(catalog.term_count(), terms.iter().map(|&term| term as u32).zip(0u32..));
-    let is_used = |range: std::ops::Range<usize>| terms.iter().any(|term| range.contains(term));
-    let namespaces: Vec<_> = catalog.namespaces().iter().filter(|namespace| is_used(namespace.terms())).collect();
-    let (places, namespaces) = (&places, &namespaces);
+fn gene_sets<'a>(catalog: &'a Catalog, terms: &[usize]) -> GeneSets {
+    let places_by_rank = |namespace: &'a Namespace| {
+        let ranked = terms.iter().zip(0u32..).filter_map(|(&term, place)| Some((namespace.rank(term)?, place)));
+        (namespace, Ragged::group(namespace.sizes.len(), ranked))
+    };
+    let mut namespaces: Vec<_> = catalog.namespaces().iter().map(places_by_rank).collect();
+    namespaces.retain(|(_, places)| !places.values().is_empty());
     let places_of_gene = |gene: usize| {
-        let terms = namespaces.iter().flat_map(move |namespace| {
-            namespace.terms_of_gene[gene].iter().map(|&term| namespace.terms().start + term as usize)
-        });
-        terms.flat_map(move |term| places[term].iter().copied())
+        namespaces.iter().flat_map(move |(namespace, places)| {
+            namespace.ranks_of_gene[gene].iter().flat_map(|&rank| places[rank as usize].iter().copied())
+        })
     };
     GeneSets::new(terms.len(), (0..catalog.gene_count()).map(places_of_gene))
 }

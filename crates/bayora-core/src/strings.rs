@@ -1,13 +1,12 @@
 //! Many strings in one buffer.
 
-use std::hash::BuildHasher;
+use std::collections::HashMap;
 use std::ops::Index;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use crate::digest::Digest;
+use crate::packed::Packed;
 
 /// A list of strings in Arrow's layout: string `i` is `text[offsets[i]..offsets[i + 1]]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +22,13 @@ impl Default for Strings {
 }
 
 impl Strings {
+    pub(crate) fn with_room_for(strings: usize) -> Self {
+        const USUAL_BYTES: usize = 8;
+        let mut all = Self { text: String::with_capacity(USUAL_BYTES * strings), ..Self::default() };
+        all.offsets.reserve(strings);
+        all
+    }
+
     /// Appends a string.
     #[inline]
     pub fn push(&mut self, string: &str) {
@@ -86,8 +92,7 @@ impl Index<usize> for Strings {
 impl<S: AsRef<str>> FromIterator<S> for Strings {
     fn from_iter<I: IntoIterator<Item = S>>(strings: I) -> Self {
         let strings = strings.into_iter();
-        let mut all = Self::default();
-        all.offsets.reserve(strings.size_hint().0);
+        let mut all = Self::with_room_for(strings.size_hint().0);
         strings.for_each(|string| all.push(string.as_ref()));
         all
     }
@@ -97,38 +102,31 @@ impl<S: AsRef<str>> FromIterator<S> for Strings {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Interner {
     strings: Strings,
-    /// Each entry keeps 32 bits of its hash, so that growing the table reads no strings.
-    table: HashTable<(u32, u32)>,
-    hasher: RandomState,
+    short: HashMap<Packed, u32, RandomState>,
+    long: HashMap<Box<str>, u32, RandomState>,
 }
 
 impl Interner {
     /// The string's number, and whether it is new.
     #[inline]
     pub(crate) fn intern(&mut self, string: &str) -> (u32, bool) {
-        let hash = self.hash(string);
-        let same = |&(index, other): &(u32, u32)| other == hash && self.strings[index as usize] == *string;
-        match self.table.entry(widen(hash), same, |&(_, hash)| widen(hash)) {
-            Entry::Occupied(entry) => (entry.get().0, false),
-            Entry::Vacant(entry) => {
-                let index = self.strings.len() as u32;
-                entry.insert((index, hash));
-                self.strings.push(string);
-                (index, true)
-            }
+        if let Some(number) = self.find(string) {
+            return (number, false);
         }
+        let (packed, number) = (Packed::new(string), self.strings.len() as u32);
+        if packed.is_whole() {
+            self.short.insert(packed, number)
+        } else {
+            self.long.insert(string.into(), number)
+        };
+        self.strings.push(string);
+        (number, true)
     }
 
     #[inline]
     pub(crate) fn find(&self, string: &str) -> Option<u32> {
-        let hash = self.hash(string);
-        let same = |&(index, other): &(u32, u32)| other == hash && self.strings[index as usize] == *string;
-        self.table.find(widen(hash), same).map(|&(index, _)| index)
-    }
-
-    #[inline]
-    fn hash(&self, string: &str) -> u32 {
-        self.hasher.hash_one(string) as u32
+        let packed = Packed::new(string);
+        if packed.is_whole() { self.short.get(&packed) } else { self.long.get(string) }.copied()
     }
 
     pub(crate) fn strings(&self) -> &Strings {
@@ -136,11 +134,7 @@ impl Interner {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.strings.heap_bytes() + self.table.allocation_size()
+        let entries = (self.short.capacity() + self.long.capacity()) * size_of::<(Packed, u32)>();
+        self.strings.heap_bytes() + entries + self.long.keys().map(|string| string.len()).sum::<usize>()
     }
-}
-
-/// The table reads both ends of a hash.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }

@@ -58,16 +58,19 @@ impl Study {
 
     /// Those of [`Self::genes`] that have an annotation in a namespace.
     pub(crate) fn genes_in(&self, branch: &Branch) -> impl Iterator<Item = (u32, usize)> + Clone {
-        let known = self.universe.catalog().gene_count() as u32;
-        self.genes().filter(move |&(gene, _)| gene < known && branch.namespace().annotates(gene))
+        let namespace = branch.namespace();
+        self.genes().filter(move |&(gene, _)| namespace.annotates(gene))
     }
 
-    /// n: the number of study genes in a namespace's universe.
-    pub(crate) fn size_in(&self, branch: &Branch) -> u32 {
-        match self.universe.background() {
-            Background::Annotated => self.genes_in(branch).count() as u32,
-            Background::Given => self.genes().count() as u32,
-        }
+    /// For each rank of a namespace, the number of its study genes; and n, the study genes in its universe.
+    pub(crate) fn counts_in(&self, branch: &Branch) -> (Vec<u32>, u32) {
+        let mut genes = Vec::with_capacity(self.account.len());
+        self.genes_in(branch).for_each(|(gene, _)| genes.push(gene));
+        let size = match self.universe.background() {
+            Background::Annotated => genes.len(),
+            Background::Given => self.genes().count(),
+        };
+        (branch.namespace().count(&genes), size as u32)
     }
 
     /// The study as a dense bitset, numbered as in [`Branch::gene_sets`].

@@ -120,6 +120,7 @@ impl Universe {
             let is_known = (gene as usize) < self.catalog.gene_count();
             *fate = match self.background {
                 _ if std::mem::replace(&mut seen[gene as usize], true) => Fate::Duplicate,
+                Background::Annotated if !is_known && !fate.is_used() => *fate,
                 Background::Annotated if !is_known => {
                     self.catalog.names().resolve(&account.ids[place]).err().unwrap_or(Fate::Unknown)
                 }
@@ -134,8 +135,7 @@ impl Universe {
     /// Whether a gene has an annotation in a namespace of this universe.
     #[inline]
     pub(crate) fn is_annotated(&self, gene: u32) -> bool {
-        (gene as usize) < self.catalog.gene_count()
-            && self.branches.iter().any(|branch| branch.namespace().annotates(gene))
+        self.branches.iter().any(|branch| branch.namespace().annotates(gene))
     }
 
     /// Ids and symbols that a list could use, for an error message.

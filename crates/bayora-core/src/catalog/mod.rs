@@ -3,6 +3,7 @@
 mod builder;
 mod filter;
 mod names;
+mod namespace;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,12 +12,12 @@ pub use builder::{CatalogBuilder, GeneKey, TermKey};
 pub use filter::{Evidence, Filter, Relation};
 pub use names::NameKind;
 pub(crate) use names::{Match, Names};
+pub use namespace::Namespace;
 
 use crate::digest::Digest;
-use crate::error::within_limit;
-use crate::graph::{Closure, Graph};
+use crate::graph::Graph;
 use crate::strings::Interner;
-use crate::{Error, Ragged, Result, Strings, limits};
+use crate::{Error, Ragged, Result, Strings};
 
 /// An ontology or a flat collection of gene sets, with its annotations propagated. It never changes.
 ///
@@ -49,70 +50,6 @@ struct Source {
     annotations: Ragged<(u32, Evidence)>,
 }
 
-/// A part of a catalog that is analysed on its own, such as GO's biological process.
-#[derive(Debug)]
-pub struct Namespace {
-    name: String,
-    terms: Range<usize>,
-    /// For each gene, its terms and their ancestors, counted from the namespace's first term.
-    pub(crate) terms_of_gene: Ragged<u32>,
-    /// For each term, counted likewise, the number of its genes.
-    pub(crate) sizes: Vec<u32>,
-    gene_count: usize,
-}
-
-impl Namespace {
-    /// The name, such as `biological_process`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The numbers of its terms.
-    pub fn terms(&self) -> Range<usize> {
-        self.terms.clone()
-    }
-
-    /// The number of genes with an annotation here.
-    pub fn gene_count(&self) -> usize {
-        self.gene_count
-    }
-
-    /// For each term, counted from the first, how many of `genes` it has.
-    pub(crate) fn count(&self, genes: impl IntoIterator<Item = u32>) -> Vec<u32> {
-        let mut counts = vec![0; self.terms.len()];
-        for gene in genes {
-            // The compiler does not unroll a loop with a bounds check by itself.
-            let (eights, rest) = self.terms_of_gene[gene as usize].as_chunks::<8>();
-            eights.iter().for_each(|&eight| eight.into_iter().for_each(|term| counts[term as usize] += 1));
-            rest.iter().for_each(|&term| counts[term as usize] += 1);
-        }
-        counts
-    }
-
-    pub(crate) fn annotates(&self, gene: u32) -> bool {
-        !self.terms_of_gene[gene as usize].is_empty()
-    }
-
-    fn propagate(source: &Source, graph: &Graph, evidence_mask: u32, name: &str, terms: Range<usize>) -> Result<Self> {
-        let first = terms.start as u32;
-        let parents: Ragged<u32> = terms.clone().map(|term| graph.parents[term].iter().map(|&p| p - first)).collect();
-        let mut closure = Closure::new(terms.len());
-        let mut terms_of_gene = Ragged::default();
-        for annotations in source.annotations.iter() {
-            let kept = annotations
-                .iter()
-                .filter(|(term, code)| terms.contains(&(*term as usize)) && evidence_mask >> code.0 & 1 == 1);
-            terms_of_gene.push(closure.of(&parents, kept.map(|(term, _)| term - first)).iter().copied());
-            within_limit(terms_of_gene.values().len(), limits::MEMBERSHIPS, "pairs of a gene and a term")?;
-        }
-        let mut namespace = Self { name: name.to_owned(), terms, terms_of_gene, sizes: Vec::new(), gene_count: 0 };
-        let genes = 0..source.gene_ids.len() as u32;
-        namespace.gene_count = genes.clone().filter(|&gene| namespace.annotates(gene)).count();
-        namespace.sizes = namespace.count(genes);
-        Ok(namespace)
-    }
-}
-
 impl Catalog {
     fn propagate(source: Arc<Source>, filter: &Filter) -> Result<Arc<Self>> {
         let followed = source
@@ -125,7 +62,7 @@ impl Catalog {
         let namespaces = (source.namespaces.iter())
             .map(|(name, terms)| Namespace::propagate(&source, &graph, filter.evidence_mask(), name, terms.clone()))
             .collect::<Result<Vec<_>>>()?;
-        if namespaces.iter().all(|namespace| namespace.gene_count == 0) {
+        if namespaces.iter().all(|namespace| namespace.gene_count() == 0) {
             return Err(Error::invalid("evidence", "no annotation passes the filter on evidence codes"));
         }
         let hash = source.hash(filter);
@@ -213,13 +150,13 @@ impl Catalog {
 
     /// A term's namespace.
     pub fn term_namespace(&self, term: usize) -> &Namespace {
-        &self.namespaces[self.namespaces.partition_point(|namespace| namespace.terms.end <= term)]
+        &self.namespaces[self.namespaces.partition_point(|namespace| namespace.terms().end <= term)]
     }
 
     /// The number of genes of a term and its descendants, in the whole catalog.
     pub fn term_size(&self, term: usize) -> usize {
         let namespace = self.term_namespace(term);
-        namespace.sizes[term - namespace.terms.start] as usize
+        namespace.rank(term).map_or(0, |rank| namespace.sizes[rank as usize] as usize)
     }
 
     /// A term's edges to its parents, over the relations that the filter follows.
@@ -257,7 +194,7 @@ impl Catalog {
     pub fn heap_bytes(&self) -> usize {
         let source = &self.source;
         let text = [&source.term_ids, &source.term_names, &source.gene_ids, &source.gene_symbols];
-        let membership = self.namespaces.iter().map(|part| part.terms_of_gene.heap_bytes() + size_of_val(&*part.sizes));
+        let membership = self.namespaces.iter().map(Namespace::heap_bytes);
         text.into_iter().map(Strings::heap_bytes).chain(membership).sum::<usize>()
             + source.known_term_ids.heap_bytes()
             + source.targets.heap_bytes()
@@ -286,7 +223,7 @@ impl Source {
             digest.text(name);
             digest.numbers([terms.end as u32]);
         }
-        digest.numbers(self.names.iter().map(|(_, gene, kind)| gene << 2 | kind as u32));
+        digest.numbers(self.names.iter().map(|(gene, kind)| gene << 2 | kind as u32));
         digest.numbers(self.edges.offsets().iter().chain(self.annotations.offsets()).map(|&offset| offset as u32));
         digest.numbers(self.edges.values().iter().map(|&(parent, relation)| parent << 8 | relation as u32));
         digest.numbers(self.annotations.values().iter().map(|&(term, code)| term << 8 | u32::from(code.0)));

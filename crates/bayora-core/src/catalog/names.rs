@@ -1,10 +1,11 @@
 //! Finding a gene by any of its names.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::fast::RandomState;
 
+use crate::packed::{LOWER_CASE, Packed};
 use crate::{Fate, Strings};
 
 /// What a name is to its gene.
@@ -20,6 +21,17 @@ pub enum NameKind {
     Synonym,
 }
 
+impl NameKind {
+    fn fate(self) -> Fate {
+        match self {
+            Self::Id => Fate::Id,
+            Self::Symbol => Fate::Symbol,
+            Self::Alias => Fate::Alias,
+            Self::Synonym => Fate::Synonym,
+        }
+    }
+}
+
 /// The names of genes. Names that differ only in letter case or in an Ensembl version share a key, so that one
 /// look-up finds every way in which an id could match.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +44,7 @@ pub(crate) struct Names {
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
+    spelling: Packed,
     gene: u32,
     kind: NameKind,
     /// The next entry with the same hash.
@@ -51,22 +64,20 @@ impl Names {
         let newest = self.alike(name, next).next();
         if !newest.is_some_and(|(entry, spelling)| entry.gene == gene && entry.kind <= kind && spelling == name) {
             self.heads.insert(hash, self.entries.len() as u32);
-            self.entries.push(Entry { gene, kind, next });
+            self.entries.push(Entry { spelling: Packed::new(name), gene, kind, next });
             self.spellings.push(name);
         }
     }
 
     #[inline]
     fn hash(&self, name: &str) -> u32 {
-        // Bit 5 of a byte is its letter case. Setting it in other bytes too only adds a few collisions.
-        let word = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes) | 0x2020_2020;
-        let (bytes, mut hasher) = (without_version(name).as_bytes(), self.heads.hasher().build_hasher());
-        bytes.as_chunks().0.iter().for_each(|four| hasher.write_u32(word(four)));
-        match bytes.last_chunk() {
-            Some(four) => hasher.write_u32(word(four)),
-            None => bytes.iter().for_each(|byte| hasher.write_u8(byte | 0x20)),
+        let (key, mut hasher) = (without_version(name), self.heads.hasher().build_hasher());
+        let ends = Packed::new(key);
+        ends.caseless().hash(&mut hasher);
+        if !ends.is_whole() {
+            let words = key.as_bytes().as_chunks().0.iter().map(|word| u64::from_le_bytes(*word));
+            words.for_each(|word| hasher.write_u64(word | LOWER_CASE));
         }
-        hasher.write_u8(bytes.len() as u8);
         hasher.finish() as u32
     }
 
@@ -75,85 +86,77 @@ impl Names {
         self.heads.get(&hash).copied().unwrap_or(END)
     }
 
+    /// The entries from `head` on, each with its place.
     #[inline]
-    fn entry(&self, place: u32) -> Option<(Entry, &str)> {
-        Some((*self.entries.get(place as usize)?, &self.spellings[place as usize]))
-    }
-
-    /// The entries from `head` on that share a key with `name`, each with its spelling.
-    #[inline]
-    fn alike(&self, name: &str, head: u32) -> impl Iterator<Item = (Entry, &str)> {
-        self.alike_from(name, self.entry(head))
-    }
-
-    #[inline]
-    fn alike_from<'a>(&'a self, name: &str, first: Option<(Entry, &'a str)>) -> impl Iterator<Item = (Entry, &'a str)> {
-        std::iter::successors(first, |(entry, _)| self.entry(entry.next)).filter(move |&(_, spelling)| {
-            spelling == name || without_version(spelling).eq_ignore_ascii_case(without_version(name))
+    fn chain(&self, mut head: u32) -> impl Iterator<Item = (&Entry, usize)> {
+        std::iter::from_fn(move || {
+            let entry = self.entries.get(head as usize)?;
+            Some((entry, std::mem::replace(&mut head, entry.next) as usize))
         })
     }
 
+    /// Those that are spelled just as `name`.
+    #[inline]
+    fn identical(&self, name: &str, head: u32) -> impl Iterator<Item = &Entry> {
+        let packed = Packed::new(name);
+        let is_same = move |&(entry, place): &(&Entry, usize)| {
+            entry.spelling == packed && (packed.is_whole() || self.spellings[place] == *name)
+        };
+        self.chain(head).filter(is_same).map(|(entry, _)| entry)
+    }
+
+    /// Those that share a key with `name`, each with its spelling.
+    fn alike(&self, name: &str, head: u32) -> impl Iterator<Item = (&Entry, &str)> {
+        let spelled = self.chain(head).map(|(entry, place)| (entry, &self.spellings[place]));
+        spelled.filter(move |&(_, spelling)| without_version(spelling).eq_ignore_ascii_case(without_version(name)))
+    }
+
     /// The gene that has exactly this name, of this kind.
+    #[inline]
     pub(crate) fn exact(&self, name: &str, kind: NameKind) -> Option<u32> {
-        let mut place = self.head(self.hash(name));
-        loop {
-            let (entry, spelling) = self.entry(place)?;
-            if entry.kind == kind && spelling == name {
-                return Some(entry.gene);
-            }
-            place = entry.next;
-        }
+        self.identical(name, self.head(self.hash(name))).find(|entry| entry.kind == kind).map(|entry| entry.gene)
     }
 
     pub(crate) fn resolve(&self, id: &str) -> Match {
-        Self::best_match(id, self.alike(id, self.head(self.hash(id))))
+        self.best_match(id, self.head(self.hash(id)))
     }
 
     /// A look-up is a chain of cache misses. Taking each step for many ids at once lets their misses overlap.
+    #[inline]
     pub(crate) fn resolve_all(&self, ids: &Strings, mut found: impl FnMut(&str, Match)) {
         const AT_ONCE: usize = 64;
-        let (mut heads, mut firsts) = (Vec::with_capacity(AT_ONCE), Vec::with_capacity(AT_ONCE));
-        for start in (0..ids.len()).step_by(AT_ONCE) {
-            let some = (start..ids.len().min(start + AT_ONCE)).map(|place| &ids[place]);
-            heads.extend(some.clone().map(|id| self.hash(id)));
-            heads.iter_mut().for_each(|hash| *hash = self.head(*hash));
-            firsts.extend(heads.drain(..).map(|head| self.entry(head)));
-            some.zip(firsts.drain(..))
-                .for_each(|(id, first)| found(id, Self::best_match(id, self.alike_from(id, first))));
+        let (mut ids, mut some) = (ids.iter(), Vec::with_capacity(AT_ONCE));
+        while ids.len() > 0 {
+            some.extend(ids.by_ref().take(AT_ONCE).map(|id| (id, self.hash(id))));
+            some.iter_mut().for_each(|(_, hash)| *hash = self.head(*hash));
+            let firsts = some.iter().filter_map(|&(_, head)| self.entries.get(head as usize));
+            std::hint::black_box(firsts.fold(0, |all, entry| all | entry.next));
+            some.drain(..).for_each(|(id, head)| found(id, self.best_match(id, head)));
         }
     }
 
     /// The gene that `id` names in the most direct way.
     #[inline]
-    fn best_match<'a>(id: &str, alike: impl Iterator<Item = (Entry, &'a str)>) -> Match {
-        let mut best: Option<((Fate, bool), u32)> = None;
-        let mut tied = false;
-        for (entry, spelling) in alike {
-            let way = match entry.kind {
-                _ if spelling != id && spelling.eq_ignore_ascii_case(id) => Fate::OtherCase,
-                _ if spelling != id => Fate::WithoutVersion,
-                NameKind::Id => Fate::Id,
-                NameKind::Symbol => Fate::Symbol,
-                NameKind::Alias => Fate::Alias,
-                NameKind::Synonym => Fate::Synonym,
-            };
-            // In another letter case too, a gene's own symbol comes before another gene's synonym.
-            let rank = (way, entry.kind == NameKind::Synonym);
-            match best {
-                Some((best_rank, gene)) if best_rank == rank => tied |= gene != entry.gene,
-                Some((best_rank, _)) if best_rank < rank => {}
-                _ => (best, tied) = (Some((rank, entry.gene)), false),
-            }
-        }
-        match best {
-            Some(_) if tied => Err(Fate::Ambiguous),
-            Some(((way, _), gene)) => Ok((gene, way)),
-            None => Err(Fate::Unknown),
+    fn best_match(&self, id: &str, head: u32) -> Match {
+        match best(self.identical(id, head).map(|entry| (entry.kind, entry.gene))) {
+            Ok((kind, gene)) => Ok((gene, kind.fate())),
+            Err(Fate::Unknown) if head != END => self.best_loose_match(id, head),
+            Err(fate) => Err(fate),
         }
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, u32, NameKind)> {
-        self.spellings.iter().zip(&self.entries).map(|(name, entry)| (name, entry.gene, entry.kind))
+    fn best_loose_match(&self, id: &str, head: u32) -> Match {
+        let ranked = self.alike(id, head).map(|(entry, spelling)| {
+            let way = if spelling.eq_ignore_ascii_case(id) { Fate::OtherCase } else { Fate::WithoutVersion };
+            // Here too, a gene's own symbol comes before another gene's synonym.
+            ((way, entry.kind == NameKind::Synonym), entry.gene)
+        });
+        best(ranked).map(|((way, _), gene)| (gene, way))
+    }
+
+    /// The gene and the kind of each of [`Self::spellings`].
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, NameKind)> {
+        self.entries.iter().map(|entry| (entry.gene, entry.kind))
     }
 
     pub(crate) fn spellings(&self) -> &Strings {
@@ -165,11 +168,26 @@ impl Names {
     }
 }
 
+/// The gene of the lowest rank, unless several share that rank.
+#[inline]
+fn best<R: Ord>(mut ranked: impl Iterator<Item = (R, u32)>) -> Result<(R, u32), Fate> {
+    let (mut best, mut is_tied) = (ranked.next().ok_or(Fate::Unknown)?, false);
+    for (rank, gene) in ranked {
+        if rank < best.0 {
+            (best, is_tied) = ((rank, gene), false);
+        } else {
+            is_tied |= rank == best.0 && gene != best.1;
+        }
+    }
+    if is_tied { Err(Fate::Ambiguous) } else { Ok(best) }
+}
+
 /// `ENSG00000141510.17` without `.17`. Other ids keep their dots: `Y38C9B.2` and `Y38C9B.3` are two genes.
 #[inline]
 fn without_version(id: &str) -> &str {
-    if id.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("ENS"))
-        && let Some((stem, version)) = id.split_once('.')
+    if id.as_bytes().first_chunk::<3>().is_some_and(|start| start.eq_ignore_ascii_case(b"ENS"))
+        && let Some(dot) = id.bytes().position(|byte| byte == b'.')
+        && let (stem, version) = (&id[..dot], &id[dot + 1..])
         && stem.ends_with(|last: char| last.is_ascii_digit())
         && version.parse::<u32>().is_ok()
     {

@@ -20,6 +20,9 @@ pub(crate) struct Outcome {
     pub(crate) adjusted: f64,
 }
 
+/// Larger terms seldom have the same size and count, so each gets an outcome of its own.
+const LARGEST_SHARED: u32 = 150;
+
 /// The tests of one study in one namespace.
 #[derive(Debug)]
 pub(crate) struct Tests {
@@ -33,8 +36,8 @@ pub(crate) struct Tests {
 impl Tests {
     /// The tests, and the tested rows by ascending p-value and then by id.
     pub(crate) fn new(study: &Study, branch: &Branch, is_tested: &[bool], options: &Options) -> (Self, Vec<u32>) {
-        let counts = branch.namespace().count(study.genes_in(branch).map(|(gene, _)| gene));
-        let mut tests = Self::tally(branch, &counts, is_tested, study.size_in(branch));
+        let (counts, study_size) = study.counts_in(branch);
+        let mut tests = Self::tally(branch, &counts, is_tested, study_size);
         let log_factorials = &study.universe().log_factorials;
         for place in 0..tests.outcomes.len() {
             let ln_p = log_factorials.ln_p(tests.table(&tests.outcomes[place]), options.alternative);
@@ -47,25 +50,21 @@ impl Tests {
     }
 
     fn tally(branch: &Branch, counts: &[u32], is_tested: &[bool], study_size: u32) -> Self {
+        const NEW: u32 = u32::MAX;
+        let cell = |count: u32, size: u32| size as usize * (size as usize + 1) / 2 + count as usize;
         let mut outcomes = Vec::with_capacity(branch.len() / 4);
-        let mut outcome_of = vec![0; branch.len()];
-        // Rows come by size, so an outcome is new unless the latest one with its count has its size.
-        let mut latest = vec![(0, 0); study_size as usize + 1];
-        // Gathering first lets the cache misses overlap, which the branch below would prevent.
-        let gather = |&row: &u32| {
-            let row = row as usize;
-            (counts[branch.terms[row] as usize], branch.sizes[row], is_tested[row])
-        };
-        let gathered: Vec<_> = branch.by_size.iter().map(gather).collect();
-        for (&row, (count, term_size, is_tested)) in branch.by_size.iter().zip(gathered) {
-            let (size, place) = &mut latest[count as usize];
-            if *size != term_size {
-                (*size, *place) = (term_size, outcomes.len() as u32);
+        let mut shared = vec![NEW; cell(0, LARGEST_SHARED + 1)];
+        let outcome_of_row = |((&rank, &term_size), &is_tested): ((&u32, &u32), &bool)| {
+            let (count, mut alone) = (counts[rank as usize], NEW);
+            let place = shared.get_mut(cell(count, term_size)).unwrap_or(&mut alone);
+            if *place == NEW {
+                *place = outcomes.len() as u32;
                 outcomes.push(Outcome { count, term_size, rows: 0, ln_p: 0.0, p: 1.0, adjusted: f64::NAN });
             }
-            outcome_of[row as usize] = *place;
             outcomes[*place as usize].rows += u32::from(is_tested);
-        }
+            *place
+        };
+        let outcome_of = branch.ranks.iter().zip(&branch.sizes).zip(is_tested).map(outcome_of_row).collect();
         Self { study_size, universe_size: branch.universe_size, outcomes, outcome_of }
     }
 

@@ -1,8 +1,9 @@
 //! Tests that use the graph, as topGO defines them. Their p-values depend on each other and stay uncorrected.
 
 use crate::choice::choice;
+use crate::cpu::natively;
 use crate::findings::{Findings, RowValues};
-use crate::gene_sets::{SetAlgebra, Word, overlap, size, with_popcount};
+use crate::gene_sets::{SetAlgebra, Word, overlap, size};
 use crate::stats::LogFactorials;
 use crate::{Alternative, Contingency, Method};
 
@@ -90,7 +91,7 @@ impl<'a> Tester<'a> {
 
     /// The study genes and all the genes of a set.
     fn measure(&self, set: &[Word]) -> (u32, u32) {
-        with_popcount(
+        natively(
             #[inline(always)]
             || (overlap(set, &self.study), size(set)),
         )

@@ -7,6 +7,7 @@ use statrs::function::factorial::ln_factorial;
 
 use super::partition_point;
 use crate::choice::choice;
+use crate::cpu::natively;
 
 choice! {
     /// The departure from chance that a test looks for.
@@ -79,15 +80,20 @@ impl Contingency {
     #[inline]
     fn tail_over_first_term(self) -> f64 {
         let [a, b, c, d] = [self.a + 1, self.b, self.c, self.d + 1].map(|cell| cell as i64 as f64);
-        let (mut sum, mut term, mut steps) = (1.0, 1.0, [0.0, 1.0, 2.0, 3.0]);
-        while term > 0.25 * f64::EPSILON * sum {
-            let ratios: [f64; 4] = steps.map(|i| (b - i) * (c - i) / ((a + i) * (d + i)));
-            let (first_two, last_two) = (ratios[0] * ratios[1], ratios[2] * ratios[3]);
-            sum += term * (ratios[0] + first_two * (1.0 + ratios[2] + last_two));
-            term *= first_two * last_two;
-            steps = steps.map(|i| i + 4.0);
-        }
-        sum
+        natively(
+            #[inline(always)]
+            || {
+                let (mut sum, mut term, mut steps) = (1.0, 1.0, [0.0, 1.0, 2.0, 3.0]);
+                while term > 0.25 * f64::EPSILON * sum {
+                    let ratios: [f64; 4] = steps.map(|i| (b - i) * (c - i) / ((a + i) * (d + i)));
+                    let (first_two, last_two) = (ratios[0] * ratios[1], ratios[2] * ratios[3]);
+                    sum += term * (ratios[0] + first_two * (1.0 + ratios[2] + last_two));
+                    term *= first_two * last_two;
+                    steps = steps.map(|i| i + 4.0);
+                }
+                sum
+            },
+        )
     }
 }
 

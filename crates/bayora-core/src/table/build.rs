@@ -101,11 +101,11 @@ fn genes(all: &[Findings]) -> Column {
     let (mut offsets, mut items) = (vec![0], Strings::default());
     for findings in all.iter().filter(|findings| !findings.rows.is_empty()) {
         let (study, branch) = (&findings.study, findings.branch());
-        let mut line_of_term = vec![u32::MAX; branch.namespace().terms().len()];
-        findings.rows.iter().zip(0..).for_each(|(&row, line)| line_of_term[branch.terms[row as usize] as usize] = line);
+        let mut line_of_rank = vec![u32::MAX; branch.namespace().sizes.len()];
+        findings.rows.iter().zip(0..).for_each(|(&row, line)| line_of_rank[branch.ranks[row as usize] as usize] = line);
         let mut pairs = Vec::new();
         for (gene, place) in study.genes_in(branch) {
-            let lines = branch.namespace().terms_of_gene[gene as usize].iter().map(|&term| line_of_term[term as usize]);
+            let lines = branch.namespace().ranks_of_gene[gene as usize].iter().map(|&rank| line_of_rank[rank as usize]);
             pairs.extend(lines.filter(|&line| line != u32::MAX).map(|line| (line, place as u32)));
         }
         for places in Ragged::group(findings.rows.len(), pairs.into_iter()).iter() {

@@ -3,6 +3,8 @@
 use std::ops::Index;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 use super::Lines;
 use crate::{Error, Result, limits};
@@ -26,10 +28,12 @@ impl Index<usize> for Row {
 
 #[inline]
 fn unpadded(cell: &str) -> &str {
-    let is_plain = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
-    if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
-        return cell;
-    }
+    let is_plain = |byte: Option<&u8>| byte.is_none_or(|byte| (b'('..=b'~').contains(byte));
+    if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) { cell } else { trimmed(cell) }
+}
+
+#[cold]
+fn trimmed(cell: &str) -> &str {
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
     ['"', '\''].into_iter().find_map(|mark| cell.strip_prefix(mark)?.strip_suffix(mark)).map_or(cell, str::trim)
 }
@@ -78,12 +82,7 @@ impl Row {
             }
             _ => {
                 self.text.push_str(lines.line());
-                let ends = memchr::memchr_iter(delimiter.mark, self.text.as_bytes()).chain([self.text.len()]);
-                let mut start = 0;
-                self.cells.extend(
-                    ends.take(limits::ROW_CELLS + 1)
-                        .map(|end| (std::mem::replace(&mut start, end as u32 + 1), end as u32)),
-                );
+                self.split_at_each(delimiter.mark);
                 if delimiter.mark == b' ' {
                     self.cells.retain(|(start, end)| start < end);
                 }
@@ -96,6 +95,30 @@ impl Row {
             });
         }
         Ok(true)
+    }
+
+    /// Cells are too short for a search to pay for each, so this compares a block of bytes at a time.
+    #[inline]
+    fn split_at_each(&mut self, mark: u8) {
+        const BLOCK: usize = 64;
+        const PADDING: &str = match str::from_utf8(&[0; BLOCK]) {
+            Ok(zeros) => zeros,
+            Err(_) => unreachable!(),
+        };
+        let (length, mut start) = (self.text.len(), 0);
+        self.text.push_str(PADDING);
+        dispatch!(Level::baseline(), cpu => {
+            for (block, offset) in self.text.as_bytes().as_chunks::<BLOCK>().0.iter().zip((0..).step_by(BLOCK)) {
+                let mut marks = u8x64::from_slice(cpu, block).simd_eq(mark).to_bitmask();
+                while marks != 0 && self.cells.len() < limits::ROW_CELLS {
+                    let end = offset + marks.trailing_zeros();
+                    self.cells.push((std::mem::replace(&mut start, end + 1), end));
+                    marks &= marks - 1;
+                }
+            }
+        });
+        self.cells.push((start, length as u32));
+        self.text.truncate(length);
     }
 
     fn read_quoted(&mut self, lines: &mut Lines, parser: &mut csv_core::Reader) -> Result<()> {

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use super::BValueOptions;
 use super::curve::Curve;
+use crate::cpu::natively;
 use crate::error::within_limit;
 use crate::findings::Findings;
-use crate::gene_sets::{SetAlgebra, overlap, size, with_popcount};
+use crate::gene_sets::{SetAlgebra, overlap, size};
 use crate::graph::Graph;
 use crate::stats::LogFactorials;
 use crate::{Contingency, Control, Ragged, Result, limits};
@@ -19,7 +20,7 @@ pub(super) fn own_tables(findings: &Findings) -> Vec<Contingency> {
     let mut algebra = SetAlgebra::new(sets);
     let own_table = |(children, row): (&[u32], u32)| {
         let inherited = algebra.union(children.iter().map(|&child| &sets[child]));
-        let (hits, genes) = with_popcount(
+        let (hits, genes) = natively(
             #[inline(always)]
             || (overlap(inherited, &study), size(inherited)),
         );

@@ -9,7 +9,7 @@ use super::model::Model;
 use super::posterior::Counts;
 use super::proposals::Proposals;
 use super::search::Jump;
-use crate::gene_sets::with_popcount;
+use crate::cpu::natively;
 use crate::mcmc::Generator;
 
 /// The moves of one term, or one for one, in an iteration.
@@ -51,7 +51,7 @@ impl Chain {
     }
 
     pub(super) fn iterate(&mut self, model: &Model, proposals: &Proposals, jumps: &[Jump]) {
-        with_popcount(
+        natively(
             #[inline(always)]
             || {
                 let mut choices: u64 = self.generator.random();
@@ -160,7 +160,7 @@ impl Chain {
         const NEGLIGIBLE: f64 = 16.0;
         let here = model.posterior.ln(self.cover.counts());
         let mut conditionals = vec![0.0; model.term_count()];
-        with_popcount(
+        natively(
             #[inline(always)]
             || {
                 for (conditional, term) in conditionals.iter_mut().zip(0..) {

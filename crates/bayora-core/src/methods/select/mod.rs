@@ -240,7 +240,7 @@ pub mod storage {
     pub use super::cover::Cover;
     pub use super::model::Model;
     pub use super::posterior::{Counts, Posterior};
-    pub use crate::gene_sets::with_popcount;
+    pub use crate::cpu::natively;
 
     /// The model of a study's first namespace. Its terms are in the order of their ids.
     pub fn model(study: &crate::Study, options: &crate::Options) -> crate::Result<Model> {

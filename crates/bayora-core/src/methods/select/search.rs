@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::cover::Cover;
 use super::model::Model;
-use crate::gene_sets::with_popcount;
+use crate::cpu::natively;
 use crate::{CancelToken, Result};
 
 /// Two sets of terms that can trade places. The move is its own inverse, so its proposal ratio is 1.
@@ -77,7 +77,7 @@ impl Search<'_> {
     }
 
     fn flip(&mut self, term: u32) {
-        with_popcount(
+        natively(
             #[inline(always)]
             || self.cover.flip(self.model, term),
         );
@@ -85,7 +85,7 @@ impl Search<'_> {
 
     /// Whether switching a term would raise the posterior.
     fn flip_pays(&self, term: u32) -> bool {
-        let counts = with_popcount(
+        let counts = natively(
             #[inline(always)]
             || self.cover.counts_flipping(self.model, term),
         );
@@ -169,7 +169,7 @@ impl Search<'_> {
     /// The inactive candidate that gains the most, if that is more than `least_gain`.
     fn best_of(&self, candidates: &[u32], least_gain: f64) -> Option<u32> {
         let (mut best, mut threshold) = (None, self.ln_posterior() + least_gain);
-        with_popcount(
+        natively(
             #[inline(always)]
             || {
                 for &term in candidates {
