@@ -101,7 +101,7 @@ impl<'a> Closure<'a> {
         };
         let (mut count, mut next) = (0, 0);
         starts.into_iter().for_each(|node| visit(found, &mut count, node));
-        while next < count {
+        while next < count && !self.edges.values().is_empty() {
             let node = found[next] as usize;
             let (usual, has_more) = self.usual[node];
             usual.into_iter().for_each(|end| visit(found, &mut count, end));

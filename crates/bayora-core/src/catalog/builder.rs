@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::names::{NameKind, Names};
-use super::{Catalog, Evidence, Filter, Relation, Source};
+use super::{Annotation, Catalog, Evidence, Filter, Relation, Source};
 use crate::error::{examples, within_limit};
 use crate::strings::{Interner, Strings};
 use crate::{Error, Fate, Ragged, Result, limits};
@@ -47,7 +47,8 @@ pub struct CatalogBuilder {
     gene_ids: Strings,
     gene_symbols: Strings,
     names: Names,
-    annotations: Vec<(u32, u32, Evidence)>,
+    /// Each with its gene. Their terms are keys.
+    annotations: Vec<(u32, Annotation)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -131,10 +132,12 @@ impl CatalogBuilder {
     /// The gene with this id, or else with this symbol, or else a new one. The symbol may be empty.
     ///
     /// Genes are numbered in the order of their first appearance.
+    #[inline]
     pub fn gene(&mut self, id: &str, symbol: &str) -> GeneKey {
-        if let Some(gene) = self.names.exact(id, NameKind::Id) {
-            return GeneKey(gene);
-        }
+        self.names.exact(id, NameKind::Id).map_or_else(|| self.add_id(id, symbol), GeneKey)
+    }
+
+    fn add_id(&mut self, id: &str, symbol: &str) -> GeneKey {
         let gene = self.names.exact(symbol, NameKind::Symbol).unwrap_or_else(|| {
             let gene = self.gene_ids.len() as u32;
             self.gene_ids.push(id);
@@ -161,7 +164,7 @@ impl CatalogBuilder {
     /// Annotates a gene with a term, and so with the term's ancestors.
     #[inline]
     pub fn annotate(&mut self, gene: GeneKey, term: TermKey, evidence: Evidence) {
-        self.annotations.push((gene.0, term.0, evidence));
+        self.annotations.push((gene.0, Annotation::new(term.0, evidence)));
     }
 
     /// Fails once the content is past [`limits`]. A reader calls it as it goes, to refuse early.
@@ -274,15 +277,15 @@ impl CatalogBuilder {
         Ragged::group(terms.len(), edges.into_iter()).sorted_sets()
     }
 
-    fn usable_annotations(&mut self, targets: &Ragged<u32>) -> Result<Ragged<(u32, Evidence)>> {
+    fn usable_annotations(&mut self, targets: &Ragged<u32>) -> Result<Ragged<Annotation>> {
         let annotations = std::mem::take(&mut self.annotations);
-        let usable = annotations
-            .iter()
-            .flat_map(|&(gene, key, evidence)| targets[key as usize].iter().map(move |&term| (gene, (term, evidence))));
+        let usable = annotations.iter().flat_map(|&(gene, written)| {
+            targets[written.term() as usize].iter().map(move |&term| (gene, Annotation::new(term, written.evidence())))
+        });
         let usable = Ragged::group(self.gene_ids.len(), usable);
 
-        let mut lost: Vec<u32> =
-            annotations.iter().map(|row| row.1).filter(|&key| targets[key as usize].is_empty()).collect();
+        let keys = annotations.iter().map(|(_, written)| written.term());
+        let mut lost: Vec<u32> = keys.filter(|&key| targets[key as usize].is_empty()).collect();
         let lost_rows = lost.len();
         lost.sort_unstable();
         lost.dedup();

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 use crate::choice::{self, choice};
+use crate::packed::Packed;
 use crate::{Error, Result};
 
 choice! {
@@ -35,8 +36,10 @@ impl Evidence {
     ];
 
     /// The evidence with exactly this code.
+    #[inline]
     pub fn from_code(code: &str) -> Option<Self> {
-        Self::CODES.iter().position(|known| *known == code).map(|index| Self(index as u8 + 1))
+        let packed = Packed::new(code);
+        Self::CODES.iter().position(|known| Packed::new(known) == packed).map(|index| Self(index as u8 + 1))
     }
 
     /// The code, or an empty string.

@@ -47,7 +47,25 @@ struct Source {
     gene_ids: Strings,
     gene_symbols: Strings,
     names: Names,
-    annotations: Ragged<(u32, Evidence)>,
+    annotations: Ragged<Annotation>,
+}
+
+/// A term and the evidence for it, as one number that sorts in that order. [`crate::limits::TERMS`] leaves the room.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Annotation(u32);
+
+impl Annotation {
+    fn new(term: u32, evidence: Evidence) -> Self {
+        Self(term << 8 | u32::from(evidence.0))
+    }
+
+    fn term(self) -> u32 {
+        self.0 >> 8
+    }
+
+    fn evidence(self) -> Evidence {
+        Evidence(self.0 as u8)
+    }
 }
 
 impl Catalog {
@@ -187,7 +205,7 @@ impl Catalog {
 
     /// The terms that a gene is annotated with directly, before propagation and whatever the filter.
     pub fn annotations(&self, gene: usize) -> impl Iterator<Item = (usize, Evidence)> {
-        self.source.annotations[gene].iter().map(|&(term, evidence)| (term as usize, evidence))
+        self.source.annotations[gene].iter().map(|annotation| (annotation.term() as usize, annotation.evidence()))
     }
 
     /// About how much memory the catalog holds, for caches.
@@ -226,7 +244,7 @@ impl Source {
         digest.numbers(self.names.iter().map(|(gene, kind)| gene << 2 | kind as u32));
         digest.numbers(self.edges.offsets().iter().chain(self.annotations.offsets()).map(|&offset| offset as u32));
         digest.numbers(self.edges.values().iter().map(|&(parent, relation)| parent << 8 | relation as u32));
-        digest.numbers(self.annotations.values().iter().map(|&(term, code)| term << 8 | u32::from(code.0)));
+        digest.numbers(self.annotations.values().iter().map(|annotation| annotation.0));
         digest.numbers([filter.evidence_mask()]);
         digest.numbers(Relation::ALL.iter().map(|&relation| u32::from(filter.follows(relation))));
         digest.finish()

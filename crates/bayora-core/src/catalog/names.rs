@@ -69,7 +69,7 @@ impl Names {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash(&self, name: &str) -> u32 {
         let (key, mut hasher) = (without_version(name), self.heads.hasher().build_hasher());
         let ends = Packed::new(key);
@@ -99,10 +99,13 @@ impl Names {
     #[inline]
     fn identical(&self, name: &str, head: u32) -> impl Iterator<Item = &Entry> {
         let packed = Packed::new(name);
-        let is_same = move |&(entry, place): &(&Entry, usize)| {
-            entry.spelling == packed && (packed.is_whole() || self.spellings[place] == *name)
-        };
-        self.chain(head).filter(is_same).map(|(entry, _)| entry)
+        let same_ends = self.chain(head).filter(move |(entry, _)| entry.spelling == packed);
+        same_ends.filter(move |&(_, place)| packed.is_whole() || self.is_spelled(place, name)).map(|(entry, _)| entry)
+    }
+
+    #[cold]
+    fn is_spelled(&self, place: usize, name: &str) -> bool {
+        self.spellings[place] == *name
     }
 
     /// Those that share a key with `name`, each with its spelling.
@@ -136,7 +139,7 @@ impl Names {
     }
 
     /// The gene that `id` names in the most direct way.
-    #[inline]
+    #[inline(always)]
     fn best_match(&self, id: &str, head: u32) -> Match {
         match best(self.identical(id, head).map(|entry| (entry.kind, entry.gene))) {
             Ok((kind, gene)) => Ok((gene, kind.fate())),

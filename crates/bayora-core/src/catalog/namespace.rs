@@ -39,10 +39,9 @@ impl Namespace {
         let mut closure = Closure::new(&parents);
         let (mut of_gene, mut sizes) = (Ragged::default(), vec![0; terms.len()]);
         for annotations in source.annotations.iter() {
-            let kept = annotations
-                .iter()
-                .filter(|(term, code)| terms.contains(&(*term as usize)) && evidence_mask >> code.0 & 1 == 1);
-            let found = closure.of(kept.map(|(term, _)| term - first));
+            let kept = annotations.iter().filter(|annotation| evidence_mask >> annotation.evidence().0 & 1 == 1);
+            let here = kept.map(|annotation| annotation.term().wrapping_sub(first));
+            let found = closure.of(here.filter(|&term| (term as usize) < terms.len()));
             add_one_to_each(&mut sizes, found);
             of_gene.push(found.iter().copied());
             within_limit(of_gene.values().len(), limits::MEMBERSHIPS, "pairs of a gene and a term")?;

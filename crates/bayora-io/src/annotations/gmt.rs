@@ -47,7 +47,8 @@ pub(super) fn read(mut sheet: Sheet, ids: &TermIds, builder: &mut CatalogBuilder
     // Each set's first line and its genes there.
     let mut seen: HashMap<String, (u64, Vec<GeneKey>)> = HashMap::new();
     while sheet.read(&mut row)? {
-        let genes: Vec<GeneKey> = members(&row).map(|gene| builder.gene(gene, "")).collect();
+        let mut genes: Vec<GeneKey> = Vec::with_capacity(row.len());
+        members(&row).for_each(|gene| genes.push(builder.gene(gene, "")));
         let (id, name) = id_and_name(&row);
         if genes.is_empty() {
             empty.add(row.line);

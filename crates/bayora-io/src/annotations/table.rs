@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bayora_core::{CatalogBuilder, Evidence, GeneKey, TermKey};
+use bayora_core::{CatalogBuilder, Evidence, GeneKey, Strings, TermKey};
 
 use super::layout::Layout;
 use super::term_ids::TermIds;
@@ -115,17 +115,17 @@ fn find_terms(row: &Row, layout: &Layout, ids: &TermIds, builder: &mut CatalogBu
 struct Genes {
     latest: Option<GeneKey>,
     /// The id and the other names on the latest row.
-    cells: Vec<String>,
+    cells: Strings,
 }
 
 impl Genes {
     fn of(&mut self, row: &Row, layout: &Layout, builder: &mut CatalogBuilder) -> GeneKey {
         let cells =
             [layout.gene].into_iter().chain(layout.names.iter().map(|&(column, _)| column)).map(|column| &row[column]);
-        if let Some(gene) = self.latest.filter(|_| cells.clone().eq(self.cells.iter().map(String::as_str))) {
+        if let Some(gene) = self.latest.filter(|_| cells.clone().eq(self.cells.iter())) {
             return gene;
         }
-        self.cells = cells.map(str::to_owned).collect();
+        self.cells = cells.collect();
         let symbol = layout.symbol.map(|column| &row[column]).filter(|symbol| !is_blank(symbol));
         let gene = builder.gene(&row[layout.gene], symbol.unwrap_or_default());
         for &(column, kind) in &layout.names {
