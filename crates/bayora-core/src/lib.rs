@@ -41,6 +41,7 @@ mod mcmc;
 mod methods;
 mod notation;
 mod options;
+mod overlaps;
 mod packed;
 mod ragged;
 mod similarity;

@@ -146,7 +146,7 @@ impl Options {
         self.b_value.validate()?;
         self.select.validate()?;
         self.sampling.validate()?;
-        self.simplify.as_ref().map_or(Ok(()), |simplify| check_share("simplify_cutoff", simplify.cutoff))
+        self.simplify.as_ref().map_or(Ok(()), SimplifyOptions::validate)
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BinaryHeap;
 
 use crate::choice::choice;
-use crate::cpu::natively;
 use crate::error::within_limit;
-use crate::gene_sets::{GeneSets, overlap};
+use crate::gene_sets::GeneSets;
 use crate::graph::Closure;
+use crate::overlaps::Overlaps;
 use crate::{Catalog, Control, Error, Namespace, Ragged, Relation, Result, limits};
 
 choice! {
@@ -39,50 +39,43 @@ pub fn similarity<S: AsRef<str>>(
     within_limit(rows.len().saturating_mul(columns.len()), limits::SIMILARITY_CELLS, "cells in a similarity matrix")?;
     let terms = rows.iter().chain(columns).map(|id| catalog.require_term("terms", id.as_ref()));
     let mut comparer = Comparer::new(catalog, terms.collect::<Result<_>>()?, measure)?;
+    let targets = rows.len()..rows.len() + columns.len();
+    targets.clone().for_each(|column| comparer.add_target(column));
     let mut matrix = Vec::with_capacity(rows.len() * columns.len());
     for row in 0..rows.len() {
         control.cancel.check()?;
-        comparer.compare(row, rows.len()..rows.len() + columns.len(), |_, value| matrix.push(value));
+        matrix.extend(targets.clone().map(|column| comparer.of_strangers(row, column)));
+        let cells = &mut matrix[row * columns.len()..];
+        comparer.compare(row, |column, value| cells[column - targets.start] = value);
     }
     Ok(matrix)
 }
 
-/// Compares terms of a fixed list, one against many.
-pub(crate) struct Comparer<'a> {
-    catalog: &'a Catalog,
-    terms: Vec<usize>,
+/// Compares terms of a fixed list, one against many. Terms are known by their places in that list.
+pub(crate) struct Comparer {
     measure: Measure,
     profiles: Profiles,
+    /// For each term: the sum of its weights, its information content, or its number of genes.
+    totals: Vec<f64>,
 }
 
 enum Profiles {
-    /// For each term, its ancestors and itself, each with its weight or information content.
-    /// The term in hand is spread over a dense vector, which holds -1 elsewhere.
-    Ancestors {
-        of_term: Ragged<(u32, f64)>,
-        totals: Vec<f64>,
-        dense: Vec<f64>,
-    },
-    Genes {
-        of_term: GeneSets,
-        dense: Vec<u64>,
-    },
+    /// Each term's ancestors and itself, with their weights or information content.
+    Ancestors(Overlaps<f64>),
+    /// The words of each term's genes.
+    Genes(Overlaps<u64>),
 }
 
-const NOT_AN_ANCESTOR: f64 = -1.0;
-
-impl<'a> Comparer<'a> {
-    pub(crate) fn new(catalog: &'a Catalog, terms: Vec<usize>, measure: Option<Measure>) -> Result<Self> {
+impl Comparer {
+    pub(crate) fn new(catalog: &Catalog, terms: Vec<usize>, measure: Option<Measure>) -> Result<Self> {
         let measure = measure.unwrap_or(if catalog.is_flat() { Measure::Jaccard } else { Measure::Wang });
-        let ancestors = |of_term, totals| Profiles::Ancestors {
-            of_term,
-            totals,
-            dense: vec![NOT_AN_ANCESTOR; catalog.term_count()],
-        };
-        let profiles = match measure {
+        let ancestors = |of_term| Profiles::Ancestors(Overlaps::new(of_term, catalog.term_count()));
+        let (totals, profiles) = match measure {
             Measure::Jaccard => {
-                let of_term = gene_sets(catalog, &terms);
-                Profiles::Genes { dense: vec![0; of_term.word_count()], of_term }
+                let sets = gene_sets(catalog, &terms);
+                let words = (0..terms.len() as u32).map(|place| sets[place].iter().map(|word| (word.index, word.bits)));
+                let sizes = terms.iter().map(|&term| catalog.term_size(term) as f64);
+                (sizes.collect(), Profiles::Genes(Overlaps::new(words.collect(), sets.word_count())))
             }
             _ if catalog.is_flat() => {
                 return Err(Error::invalid(
@@ -92,8 +85,8 @@ impl<'a> Comparer<'a> {
             }
             Measure::Wang => {
                 let of_term = wang_weights(catalog, &terms);
-                let totals = of_term.iter().map(|weights| weights.iter().map(|&(_, weight)| weight).sum()).collect();
-                ancestors(of_term, totals)
+                let totals = of_term.iter().map(|weights| weights.iter().map(|&(_, weight)| weight).sum());
+                (totals.collect(), ancestors(of_term))
             }
             Measure::Resnik | Measure::Lin | Measure::Rel => {
                 let (mut closure, mut of_term) = (Closure::new(&catalog.graph().parents), Ragged::default());
@@ -103,59 +96,55 @@ impl<'a> Comparer<'a> {
                         found.iter().map(|&ancestor| (ancestor, information_content(catalog, ancestor as usize))),
                     );
                 }
-                ancestors(of_term, terms.iter().map(|&term| information_content(catalog, term)).collect())
+                (terms.iter().map(|&term| information_content(catalog, term)).collect(), ancestors(of_term))
             }
         };
-        Ok(Self { catalog, terms, measure, profiles })
+        Ok(Self { measure, profiles, totals })
     }
 
-    /// Calls `visit` with each of `others` and its similarity to `one`. All are places in the list of terms.
-    pub(crate) fn compare(
-        &mut self,
-        one: usize,
-        others: impl Iterator<Item = usize>,
-        mut visit: impl FnMut(usize, f64),
-    ) {
+    /// Makes a term one of those that [`Self::compare`] looks at.
+    pub(crate) fn add_target(&mut self, term: usize) {
         match &mut self.profiles {
-            Profiles::Ancestors { of_term, totals, dense } => {
-                of_term[one].iter().for_each(|&(ancestor, value)| dense[ancestor as usize] = value);
-                for other in others {
-                    let both = of_term[other].iter().map(|&(ancestor, value)| (dense[ancestor as usize], value));
-                    visit(other, from_ancestors(self.measure, both, totals[one] + totals[other]));
-                }
-                of_term[one].iter().for_each(|&(ancestor, _)| dense[ancestor as usize] = NOT_AN_ANCESTOR);
+            Profiles::Ancestors(overlaps) => overlaps.add_target(term),
+            Profiles::Genes(overlaps) => overlaps.add_target(term),
+        }
+    }
+
+    /// Calls `visit` with each target and its similarity to `one`, in no particular order. It may leave out a target
+    /// that has nothing in common with `one`.
+    pub(crate) fn compare(&mut self, one: usize, mut visit: impl FnMut(usize, f64)) {
+        let Self { measure, profiles, totals } = self;
+        let visit = |other: usize, shared| visit(other, from_shared(*measure, shared, totals[one] + totals[other]));
+        match profiles {
+            Profiles::Ancestors(overlaps) if *measure == Measure::Wang => {
+                overlaps.fold(one, |sum, first, second| sum + (first + second), visit);
             }
-            Profiles::Genes { of_term, dense } => {
-                let size = |place: usize| self.catalog.term_size(self.terms[place]) as f64;
-                of_term[one as u32].iter().for_each(|word| dense[word.index as usize] = word.bits);
-                for other in others {
-                    let shared = f64::from(natively(
-                        #[inline(always)]
-                        || overlap(&of_term[other as u32], dense),
-                    ));
-                    visit(other, shared / (size(one) + size(other) - shared));
-                }
-                of_term[one as u32].iter().for_each(|word| dense[word.index as usize] = 0);
+            Profiles::Ancestors(overlaps) => overlaps.fold(one, |largest, content, _| largest.max(content), visit),
+            Profiles::Genes(overlaps) => {
+                overlaps.fold(one, |sum, first, second| sum + f64::from((first & second).count_ones()), visit);
             }
         }
     }
+
+    /// The similarity of two terms that have nothing in common.
+    fn of_strangers(&self, one: usize, other: usize) -> f64 {
+        let total = self.totals[one] + self.totals[other];
+        if total.is_infinite() || self.measure == Measure::Jaccard && total == 0.0 { f64::NAN } else { 0.0 }
+    }
 }
 
-/// `both` has the values that each term gives to each ancestor of the second, and `total` sums the terms' totals.
+/// From what two terms share, and the sum of their totals.
 #[inline]
-fn from_ancestors(measure: Measure, both: impl Iterator<Item = (f64, f64)>, total: f64) -> f64 {
-    if measure == Measure::Wang {
-        let shared: f64 = both.map(|(first, second)| f64::from(first > 0.0) * (first + second)).sum();
-        return (shared / total).min(1.0);
-    }
-    let resnik = both.map(|(first, _)| first).fold(0.0, f64::max);
+fn from_shared(measure: Measure, shared: f64, total: f64) -> f64 {
     // Two terms that hold every gene cannot be told apart.
-    let lin = if total > 0.0 { 2.0 * resnik / total } else { 1.0 };
+    let lin = || if total > 0.0 { 2.0 * shared / total } else { 1.0 };
     match measure {
         _ if total.is_infinite() => f64::NAN,
-        Measure::Resnik => resnik,
-        Measure::Lin => lin,
-        _ => lin * -(-resnik).exp_m1(),
+        Measure::Wang => (shared / total).min(1.0),
+        Measure::Resnik => shared,
+        Measure::Lin => lin(),
+        Measure::Rel => lin() * -(-shared).exp_m1(),
+        Measure::Jaccard => shared / (total - shared),
     }
 }
 

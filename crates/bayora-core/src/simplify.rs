@@ -1,8 +1,11 @@
 //! Grouping significant terms that say the same thing.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use crate::findings::{Findings, RowValues};
+use crate::options::{check, check_share};
 use crate::similarity::Comparer;
 use crate::table::rows_by;
 use crate::{Control, Measure, Result};
@@ -24,6 +27,15 @@ impl Default for SimplifyOptions {
     }
 }
 
+impl SimplifyOptions {
+    pub(crate) fn validate(&self) -> Result<()> {
+        match self.measure {
+            Some(Measure::Resnik) => check("simplify_cutoff", self.cutoff, self.cutoff >= 0.0, "at least 0"),
+            _ => check_share("simplify_cutoff", self.cutoff),
+        }
+    }
+}
+
 /// Goes through the significant rows, best first. Each joins the most similar representative so far, the better
 /// one of two that tie, or else becomes a representative. So every row is close to its own, and no two
 /// representatives are close.
@@ -40,20 +52,20 @@ pub(crate) fn mark_representatives(
     let terms = rows.iter().map(|&row| findings.branch().term(row)).collect();
     let mut comparer = Comparer::new(findings.study.universe().catalog(), terms, options.measure)?;
 
-    let mut representatives = Vec::new();
     let mut column = vec![None; findings.branch().len()];
     for (place, &row) in rows.iter().enumerate() {
         control.cancel.check()?;
-        let mut closest = (place, options.cutoff);
-        comparer.compare(place, representatives.iter().copied(), |other, similarity| {
-            if similarity > closest.1 {
-                closest = (other, similarity);
+        let mut closest = None;
+        comparer.compare(place, |other, similarity| {
+            let this = Some((similarity, Reverse(other)));
+            if similarity > options.cutoff && this > closest {
+                closest = this;
             }
         });
-        if closest.0 == place {
-            representatives.push(place);
+        if closest.is_none() {
+            comparer.add_target(place);
         }
-        column[row as usize] = Some(rows[closest.0]);
+        column[row as usize] = Some(closest.map_or(row, |(_, Reverse(other))| rows[other]));
     }
     findings.add_column("representative", RowValues::Row(column));
     Ok(())

@@ -101,6 +101,24 @@ fn similarities_follow_their_definitions() {
 }
 
 #[test]
+fn roots_that_share_no_ancestor_are_not_similar() {
+    let parents = vec![vec![], vec![], vec![(0, Relation::IsA)]];
+    let catalog = Toy { parents, direct: vec![(0..9).collect(); 3], ..Toy::default() }.catalog();
+    for measure in [Measure::Wang, Measure::Resnik, Measure::Lin, Measure::Rel] {
+        assert_eq!(similarity(&catalog, &[id(0)], &[id(1)], Some(measure), &Control::default()).unwrap(), [0.0]);
+    }
+}
+
+#[test]
+fn only_resnik_takes_a_cutoff_above_one() {
+    let study = Toy::random(1).as_study();
+    for &measure in Measure::ALL {
+        let simplify = Some(SimplifyOptions { measure: Some(measure), cutoff: 2.0, by: None });
+        assert_eq!(enrich(&study, &Options { simplify, ..Options::default() }).is_ok(), measure == Measure::Resnik);
+    }
+}
+
+#[test]
 fn each_significant_row_has_a_similar_and_better_representative() {
     let mut grouped = 0;
     for (toy, by) in (0..30).map(Toy::random).zip([None, Some("fold_enrichment")].into_iter().cycle()) {
