@@ -13,7 +13,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::{lines, median, one_thread};
 
-const SEEDS: u64 = 3;
+const SEEDS: u64 = 7;
 const MOST_SECONDS: f64 = 40.0;
 
 fn is_close(visits: &[f64], draws: f64, reference: &[f64]) -> bool {

@@ -51,11 +51,6 @@ impl<T> Ragged<T> {
         &mut self.values
     }
 
-    /// Lists of the same lengths.
-    pub(crate) fn map<U>(&self, change: impl FnMut(&T) -> U) -> Ragged<U> {
-        Ragged { offsets: self.offsets.clone(), values: self.values.iter().map(change).collect() }
-    }
-
     pub(crate) fn heap_bytes(&self) -> usize {
         size_of::<usize>() * self.offsets.capacity() + size_of::<T>() * self.values.capacity()
     }

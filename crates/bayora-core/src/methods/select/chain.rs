@@ -2,26 +2,26 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand_distr::Exp1;
 
 use super::cover::Cover;
+use super::jump::Jump;
 use super::model::Model;
 use super::posterior::Counts;
 use super::proposals::Proposals;
-use super::search::Jump;
+use super::routine::Move;
 use crate::cpu::natively;
 use crate::mcmc::Generator;
 
-/// The moves of one term, or one for one, in an iteration.
+/// The random moves of one term, or one for one, in an iteration.
 pub(super) const STEPS: u64 = 25;
-/// The jumps that an iteration tries. Most do not apply to the state, and cost next to nothing.
-const JUMPS: usize = 4;
+/// The jumps that an iteration tries at random. Most do not apply to the state, and cost next to nothing.
+const JUMPS: usize = 2;
 
 pub(super) struct Chain {
     pub(super) cover: Cover,
     pub(super) generator: Generator,
     pub(super) ln_posterior: f64,
-    /// v of each active term, in the cover's order, and their sum V.
+    /// During the random moves: v of each active term, in the cover's order, and their sum V.
     removal_weights: Vec<u32>,
     removal_total: u32,
 }
@@ -38,19 +38,15 @@ impl Chain {
         Self { cover, generator, ln_posterior: f64::NAN, removal_weights: Vec::new(), removal_total: 0 }
     }
 
-    /// Needed once the cover or the proposals have changed from outside.
-    pub(super) fn refresh(&mut self, model: &Model, proposals: &Proposals) {
+    /// Needed once the cover has changed from outside.
+    pub(super) fn refresh(&mut self, model: &Model) {
         self.ln_posterior = model.posterior.ln(self.cover.counts());
-        self.weigh_active(proposals);
     }
 
-    fn weigh_active(&mut self, proposals: &Proposals) {
+    pub(super) fn iterate(&mut self, model: &Model, proposals: &Proposals, iteration: u64) {
         self.removal_weights.clear();
         self.removal_weights.extend(self.cover.active().iter().map(|&term| proposals.removal_weights[term as usize]));
         self.removal_total = self.removal_weights.iter().sum();
-    }
-
-    pub(super) fn iterate(&mut self, model: &Model, proposals: &Proposals, jumps: &[Jump]) {
         natively(
             #[inline(always)]
             || {
@@ -64,9 +60,15 @@ impl Chain {
                     choices >>= 2;
                 }
                 for _ in 0..JUMPS {
-                    if let Some(jump) = jumps.choose(&mut self.generator) {
-                        self.jump(model, proposals, jump);
+                    if let Some(jump) = proposals.jumps.choose(&mut self.generator) {
+                        self.jump(model, jump);
                     }
+                }
+                for step in proposals.routine.at(iteration) {
+                    match step {
+                        Move::Flip(term) => self.flip(model, *term),
+                        Move::Jump(jump) => self.jump(model, jump),
+                    };
                 }
             },
         );
@@ -76,7 +78,7 @@ impl Chain {
     /// acceptance, as do the moves.
     #[inline(always)]
     fn accept(&mut self, model: &Model, counts: Counts, q: f64) -> Option<()> {
-        let threshold = self.ln_posterior - self.generator.sample::<f64, _>(Exp1) - q.ln();
+        let threshold = self.ln_posterior + (self.generator.random::<f64>() / q).ln();
         self.ln_posterior = model.posterior.ln_above(counts, threshold)?;
         Some(())
     }
@@ -119,7 +121,8 @@ impl Chain {
     fn swap(&mut self, model: &Model, proposals: &Proposals) -> Option<()> {
         let (old, place) = self.draw_active()?;
         let &gene = model.hits[old as usize].choose(&mut self.generator)?;
-        let new = Some(proposals.term_of_hit(gene, &mut self.generator)).filter(|&term| !self.cover.is_active(term))?;
+        let new = Some(proposals.term_of_hit(model, gene, &mut self.generator))
+            .filter(|&term| !self.cover.is_active(term))?;
         let ((w_old, v_old), (w_new, v_new)) = (weights(proposals, old), weights(proposals, new));
         let (hits, total) = (|term: u32| model.hits[term as usize].len() as f64, f64::from(self.removal_total));
         let q = w_old * hits(old) * v_new * total / (w_new * hits(new) * v_old * (total - v_old + v_new));
@@ -131,14 +134,26 @@ impl Chain {
     }
 
     #[inline(always)]
-    fn jump(&mut self, model: &Model, proposals: &Proposals, jump: &Jump) {
-        if jump.applies_to(&self.cover) {
-            jump.apply(&mut self.cover, model);
-            if self.accept(model, self.cover.counts(), 1.0).is_none() {
-                jump.apply(&mut self.cover, model);
-            }
-            self.weigh_active(proposals);
+    fn flip(&mut self, model: &Model, term: u32) -> Option<()> {
+        self.accept(model, self.cover.counts_flipping(model, term), 1.0)?;
+        self.cover.flip(model, term);
+        Some(())
+    }
+
+    /// The largest terms cost the most to switch, so they wait for the verdict.
+    #[inline(always)]
+    fn jump(&mut self, model: &Model, jump: &Jump) -> Option<()> {
+        let leaders @ [old, new] = jump.leaders(&self.cover)?;
+        jump.flip_followers(&mut self.cover, model);
+        let counts = self.cover.counts_swapping(model, old, new);
+        if self.accept(model, counts, 1.0).is_none() {
+            jump.flip_followers(&mut self.cover, model);
+            return None;
         }
+        for term in leaders {
+            self.cover.flip(model, term);
+        }
+        Some(())
     }
 
     #[inline(always)]
@@ -154,18 +169,16 @@ impl Chain {
         self.removal_total -= self.removal_weights.swap_remove(place);
     }
 
-    /// For each term, the probability that it is active given all the others.
+    /// For each term, about the probability that it is active given all the others.
     pub(super) fn conditionals(&self, model: &Model) -> Vec<f64> {
-        /// Odds below exp(-16) are far under the weight that every term has anyway.
-        const NEGLIGIBLE: f64 = 16.0;
-        let here = model.posterior.ln(self.cover.counts());
+        let here = model.posterior.ln_roughly(self.cover.counts());
         let mut conditionals = vec![0.0; model.term_count()];
         natively(
             #[inline(always)]
             || {
                 for (conditional, term) in conditionals.iter_mut().zip(0..) {
-                    let flipped = model.posterior.ln_above(self.cover.counts_flipping(model, term), here - NEGLIGIBLE);
-                    let flip = flipped.map_or(0.0, |there| (1.0 + (here - there).exp()).recip());
+                    let there = model.posterior.ln_roughly(self.cover.counts_flipping(model, term));
+                    let flip = (1.0 + (here - there).exp()).recip();
                     *conditional = if self.cover.is_active(term) { 1.0 - flip } else { flip };
                 }
             },

@@ -96,7 +96,6 @@ impl Cover {
     /// Switches a term on or off.
     #[inline(always)]
     pub fn flip(&mut self, model: &Model, term: u32) {
-        self.counts = self.counts_flipping(model, term);
         let was_active = self.is_active(term);
         if was_active {
             let place = std::mem::replace(&mut self.places[term as usize], INACTIVE);
@@ -110,26 +109,34 @@ impl Cover {
         let planes_in_use = (self.active.len() + usize::from(was_active)).ilog2() as usize + 1;
         // Adding carries past a set bit, and subtracting borrows past a clear one.
         let inversion = if was_active { u64::MAX } else { 0 };
-        for word in model.words(term).into_iter().flatten() {
-            let index = word.index as usize;
-            let planes = &mut self.planes[index * self.planes_per_word..][..planes_in_use];
-            let (mut carry, mut several) = (word.bits & (planes[0] ^ inversion), 0);
-            planes[0] ^= word.bits;
-            for plane in &mut planes[1..] {
-                (*plane, carry) = (*plane ^ carry, carry & (*plane ^ inversion));
-                several |= *plane;
+        for (words, count) in model.words(term).into_iter().zip([&mut self.counts.hits, &mut self.counts.misses]) {
+            let mut changed = 0;
+            for word in words {
+                let index = word.index as usize;
+                let planes = &mut self.planes[index * self.planes_per_word..][..planes_in_use];
+                let (mut carry, mut several) = (word.bits & (planes[0] ^ inversion), 0);
+                planes[0] ^= word.bits;
+                for plane in &mut planes[1..] {
+                    (*plane, carry) = (*plane ^ carry, carry & (*plane ^ inversion));
+                    several |= *plane;
+                }
+                let uncovered = !(planes[0] | several);
+                changed += (uncovered ^ self.uncovered[index]).count_ones();
+                (self.uncovered[index], self.once[index]) = (uncovered, planes[0] & !several);
             }
-            (self.uncovered[index], self.once[index]) = (!(planes[0] | several), planes[0] & !several);
+            *count = if was_active { *count - changed } else { *count + changed };
         }
+        self.counts.active = self.active.len() as u32;
     }
 
-    /// The observed genes that only this active term covers.
+    /// The observed genes that only this active term covers, or that only this inactive one would.
     pub(super) fn own_hits(&self, model: &Model, term: u32) -> Vec<u32> {
-        let own = |word: &Word| Word { bits: word.bits & self.once[word.index as usize], ..*word }.genes();
+        let mask = if self.is_active(term) { &self.once } else { &self.uncovered };
+        let own = |word: &Word| Word { bits: word.bits & mask[word.index as usize], ..*word }.genes();
         model.words(term)[0].iter().flat_map(own).collect()
     }
 
-    /// The observed genes that an inactive term would newly cover.
+    /// How many observed genes an inactive term would newly cover.
     #[inline(always)]
     pub(super) fn new_hit_count(&self, model: &Model, term: u32) -> u32 {
         overlap(model.words(term)[0], &self.uncovered)

@@ -5,10 +5,12 @@
 
 mod chain;
 mod cover;
+mod jump;
 mod model;
 mod posterior;
 mod proposals;
 mod report;
+mod routine;
 mod run;
 mod search;
 

@@ -56,6 +56,7 @@ impl Model {
         let terms = 0..rows.len() as u32;
         let is_observed = |word: &Word| (word.index as usize) < observed.len().div_ceil(64);
         let mut first_with: HashMap<&[Word], u32, RandomState> = HashMap::default();
+        first_with.reserve(rows.len());
         Self {
             posterior: Posterior::new(options, tests.study_size, tests.universe_size, findings.rows.len() as u32),
             observed_words: terms.clone().map(|term| sets[term].partition_point(is_observed) as u32).collect(),

@@ -1,9 +1,11 @@
-//! The weights by which terms are proposed. All chains share them.
+//! What to propose, and how often. All chains share it.
 
 use rand::RngExt;
 use rand_distr::weighted::WeightedAliasIndex;
 
+use super::jump::Jump;
 use super::model::Model;
+use super::routine::Routine;
 use crate::Ragged;
 use crate::mcmc::Generator;
 
@@ -11,42 +13,39 @@ use crate::mcmc::Generator;
 pub(super) struct Proposals {
     /// w: how often a term is proposed for adding.
     pub(super) weights: Vec<u32>,
-    /// v = sqrt(w): how often an active term is proposed for removal. A likely term need not be tried as often.
+    /// v = cbrt(w): how often an active term is proposed for removal. A likely term need not be tried as often.
     pub(super) removal_weights: Vec<u32>,
     /// W.
     pub(super) total: f64,
     /// None if there are no terms.
     all: Option<WeightedAliasIndex<u64>>,
-    /// For each observed gene, its terms from the heaviest on, each with the running total of their weights.
-    of_hit: Ragged<(u32, u32)>,
+    /// For each observed gene, the running total of its terms' weights.
+    running_totals: Ragged<u32>,
+    pub(super) jumps: Vec<Jump>,
+    pub(super) routine: Routine,
 }
 
 impl Proposals {
     /// `heat` is a guess at each term's posterior. w = min(heat, 0.1) + 1 / T.
-    pub(super) fn new(model: &Model, heat: &[f64]) -> Self {
+    pub(super) fn new(model: &Model, heat: &[f64], jumps: Vec<Jump>) -> Self {
         let shares = heat.iter().map(|heat| heat.min(0.1) + (model.term_count() as f64).recip());
         let scale = f64::from(1 << 30) / shares.clone().sum::<f64>();
         let weights: Vec<u32> = shares.map(|share| (share * scale).ceil() as u32).collect();
 
-        let mut heaviest_first: Vec<u32> =
-            (0..weights.len() as u32).filter(|&term| !model.hits[term as usize].is_empty()).collect();
-        heaviest_first.sort_unstable_by_key(|&term| (!weights[term as usize], term));
-        let mut totals = vec![0; model.terms_of_hit.len()];
-        let mut of_hit = model.terms_of_hit.map(|_| (0, 0));
-        let mut next_free = of_hit.offsets().to_vec();
-        for term in heaviest_first {
-            for &gene in &model.hits[term as usize] {
-                totals[gene as usize] += weights[term as usize];
-                of_hit.values_mut()[next_free[gene as usize]] = (totals[gene as usize], term);
-                next_free[gene as usize] += 1;
-            }
-        }
+        let running_totals = model.terms_of_hit.iter().map(|terms| {
+            terms.iter().scan(0, |total, &term| {
+                *total += weights[term as usize];
+                Some(*total)
+            })
+        });
         Self {
-            removal_weights: weights.iter().map(|&weight| f64::from(weight).sqrt().ceil() as u32).collect(),
+            removal_weights: weights.iter().map(|&weight| (weight as f32).cbrt().ceil() as u32).collect(),
             total: weights.iter().map(|&weight| f64::from(weight)).sum(),
             all: WeightedAliasIndex::new(weights.iter().map(|&weight| weight.into()).collect()).ok(),
+            running_totals: running_totals.collect(),
             weights,
-            of_hit,
+            routine: Routine::new(heat, &jumps),
+            jumps,
         }
     }
 
@@ -58,10 +57,9 @@ impl Proposals {
 
     /// One of an observed gene's terms, by weight.
     #[inline(always)]
-    pub(super) fn term_of_hit(&self, gene: u32, generator: &mut Generator) -> u32 {
-        let terms = &self.of_hit[gene as usize];
-        let (total, last) = terms[terms.len() - 1];
-        let point = generator.random_range(0..total);
-        terms.iter().find(|&&(running, _)| running > point).map_or(last, |&(_, term)| term)
+    pub(super) fn term_of_hit(&self, model: &Model, gene: u32, generator: &mut Generator) -> u32 {
+        let totals = &self.running_totals[gene as usize];
+        let point = generator.random_range(0..totals[totals.len() - 1]);
+        model.terms_of_hit[gene as usize][totals.partition_point(|&total| total <= point)]
     }
 }

@@ -11,7 +11,7 @@ use super::chain::{Chain, STEPS};
 use super::model::Model;
 use super::posterior::Counts;
 use super::proposals::Proposals;
-use super::search::{Jump, search};
+use super::search::{StandIn, Surroundings, search};
 use crate::mcmc::{BatchMeans, Generator, Precision, Schedule, Trace, rhat};
 use crate::{CancelToken, Control, Ragged, Result, SamplingOptions};
 
@@ -42,7 +42,6 @@ pub(super) struct Run {
     /// A guess at each term's posterior.
     heat: Vec<f64>,
     proposals: Proposals,
-    jumps: Vec<Jump>,
     /// The counts of iterations, burn-in included, after which to tune; the next one is last.
     tunings: Vec<u64>,
     last_tuning: u64,
@@ -71,7 +70,7 @@ impl Run {
                 drawn_ln_posteriors: Vec::new(),
             }
         };
-        let round = (500 + terms as u64 / 4).div_ceil(STEPS);
+        let round = (500 + terms as u64 / 8).div_ceil(STEPS);
         let batch_length = 4 * round;
         let schedule = Schedule::new(options, 0.005, 7 * round, BATCHES / 2 * batch_length..4_000_000);
         // The burn-in has rounds of 1, 2 and 4 parts. Later tunings come ever more rarely, as batches merge.
@@ -85,9 +84,8 @@ impl Run {
         model.twins.iter().for_each(|&first| twin_counts[first as usize] += 1);
         Self {
             walkers: options.generators().take(CHAINS).enumerate().map(walker).collect(),
-            proposals: Proposals::new(&model, &vec![0.0; terms]),
+            proposals: Proposals::new(&model, &vec![0.0; terms], Vec::new()),
             heat: vec![0.0; terms],
-            jumps: Vec::new(),
             last_tuning: 0,
             thin: options.thin,
             shares: BatchMeans::new(CHAINS, terms, BATCHES as usize),
@@ -110,9 +108,8 @@ impl Run {
         let until_tuning = self.tunings.last().map_or(u64::MAX, |end| end - self.schedule.done());
         let is_burn_in = self.schedule.is_burning_in();
         let iterations = self.schedule.next_batch(length.min(until_tuning));
-        let Self { model, proposals, jumps, thin, walkers, .. } = self;
-        let batch =
-            Batch { model, proposals, jumps, iterations: iterations.clone(), thin: (!is_burn_in).then_some(*thin) };
+        let Self { model, proposals, thin, walkers, .. } = self;
+        let batch = Batch { model, proposals, iterations: iterations.clone(), thin: (!is_burn_in).then_some(*thin) };
         control.map(walkers, |walker| walker.run(&batch, &control.cancel))?;
         if !is_burn_in {
             self.pool_visits(iterations.end - iterations.start);
@@ -126,25 +123,29 @@ impl Run {
     fn tune(&mut self, control: &Control) -> Result<()> {
         let (model, done, burn_in) = (&self.model, self.schedule.done(), self.schedule.burn_in);
         let (searches, climbs) = (7 * done > burn_in, done <= burn_in);
-        let findings = control.map(&mut self.walkers, |Walker { chain, .. }| {
-            let jumps =
-                if searches { search(model, &mut chain.cover, climbs, &control.cancel)? } else { BTreeSet::new() };
-            Ok((chain.conditionals(model), jumps))
-        })?;
         let iterations = (done - std::mem::replace(&mut self.last_tuning, done)) as f64;
-        for (term, heat) in self.heat.iter_mut().enumerate() {
-            let visits: f64 = self
-                .walkers
-                .iter_mut()
-                .map(|walker| f64::from(std::mem::take(&mut walker.visits_since_tuning[term])))
-                .sum();
-            let conditional: f64 = findings.iter().map(|(conditionals, _)| conditionals[term]).sum();
-            *heat = f64::midpoint(*heat, (visits / iterations).max(conditional) / CHAINS as f64);
+        let mut shares = vec![0.0; self.heat.len()];
+        for walker in &mut self.walkers {
+            for (share, visits) in shares.iter_mut().zip(&mut walker.visits_since_tuning) {
+                *share += f64::from(std::mem::take(visits)) / (iterations * CHAINS as f64);
+            }
         }
-        self.proposals = Proposals::new(model, &self.heat);
-        self.jumps.extend(findings.into_iter().flat_map(|(_, jumps)| jumps));
-        self.jumps.sort();
-        self.jumps.dedup();
+        let findings = control.map(&mut self.walkers, |Walker { chain, .. }| {
+            let Surroundings { jumps, stand_ins } =
+                if searches { search(model, &mut chain.cover, climbs, &control.cancel)? } else { Default::default() };
+            let mut chances = chain.conditionals(model);
+            for StandIn { term, anchor, chance } in stand_ins {
+                chances[term as usize] = chances[term as usize].max(chance * shares[anchor as usize]);
+            }
+            Ok((chances, jumps))
+        })?;
+        for (term, heat) in self.heat.iter_mut().enumerate() {
+            let chances: f64 = findings.iter().map(|(chances, _)| chances[term]).sum();
+            *heat = f64::midpoint(*heat, shares[term].max(chances / CHAINS as f64));
+        }
+        let mut jumps = BTreeSet::from_iter(std::mem::take(&mut self.proposals.jumps));
+        jumps.extend(findings.into_iter().flat_map(|(_, jumps)| jumps));
+        self.proposals = Proposals::new(model, &self.heat, jumps.into_iter().collect());
         Ok(())
     }
 
@@ -183,7 +184,6 @@ fn random_terms(model: &Model, count: usize, generator: &mut Generator) -> Vec<u
 struct Batch<'a> {
     model: &'a Model,
     proposals: &'a Proposals,
-    jumps: &'a [Jump],
     iterations: Range<u64>,
     /// None during the burn-in, which has no draws.
     thin: Option<u64>,
@@ -192,13 +192,13 @@ struct Batch<'a> {
 impl Walker {
     fn run(&mut self, batch: &Batch, cancel: &CancelToken) -> Result<()> {
         let Self { chain, visits, trace, .. } = self;
-        chain.refresh(batch.model, batch.proposals);
+        chain.refresh(batch.model);
         visits.fill(0);
         self.drawn_active = Ragged::default();
         self.drawn_ln_posteriors.clear();
         for iteration in batch.iterations.clone() {
             cancel.check()?;
-            chain.iterate(batch.model, batch.proposals, batch.jumps);
+            chain.iterate(batch.model, batch.proposals, iteration);
             let (counts, ln_posterior, active) = (chain.cover.counts(), chain.ln_posterior, chain.cover.active());
             active.iter().for_each(|&term| visits[term as usize] += 1);
             if let Some(thin) = batch.thin {
