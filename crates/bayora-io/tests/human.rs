@@ -1,6 +1,7 @@
 //! The samplers on whole human GO. These take minutes, so they run only with `--include-ignored`, as CI does.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use bayora_core::*;
@@ -30,6 +31,18 @@ fn genes_of<'a>(contents: &'a Table, id: &str) -> Vec<&'a str> {
     genes.iter().collect()
 }
 
+fn terms_sized(contents: &Table, sizes: Range<f64>) -> Vec<usize> {
+    let rows = contents.terms().zip(0..).filter(|&(_, row)| sizes.contains(&contents.cell(row, "term_size").number()));
+    rows.map(|(term, _)| term).collect()
+}
+
+/// A share of the genes of some terms, and a few others.
+fn planted<'a>(contents: &'a Table, terms: &[String], share: f64, rng: &mut Rng) -> Vec<&'a str> {
+    let covered: BTreeSet<&str> = terms.iter().flat_map(|id| genes_of(contents, id)).collect();
+    let all = ids(contents.study().universe()).into_iter();
+    all.filter(|id| rng.random_bool(if covered.contains(id) { share } else { 0.005 })).collect()
+}
+
 fn converged(universe: &Arc<Universe>, genes: &[&str], options: &Options) -> Table {
     let table = enrich(&Study::new(universe, genes).unwrap(), options).unwrap();
     assert!(!table.summary().reached_cap(), "{}", table.summary());
@@ -54,6 +67,21 @@ fn b_values_converge_on_small_large_and_very_strong_lists() {
     for genes in [&segregation[..15], &segregation] {
         let table = converged(&process, genes, b_value);
         assert_eq!(table.cell(table.find("GO:0007059").unwrap(), "significant"), Cell::Boolean(true));
+    }
+}
+
+/// Such terms pull up the line of one parent or of another, and the chains must cross between those modes.
+#[test]
+#[ignore = "slow"]
+fn b_values_converge_soon_on_most_genes_of_three_terms() {
+    let (universe, mut rng) = (measured(Some("bp")), Rng::seed_from_u64(5));
+    let contents = contents(&universe);
+    let sampling = SamplingOptions { max_iterations: Some(3000), ..Default::default() };
+    let options = Options { sampling, ..Method::BValue.into() };
+    let terms = terms_sized(&contents, 20.0..200.0);
+    for _ in 0..5 {
+        let truth: Vec<String> = terms.sample(&mut rng, 3).map(|&term| CATALOG.term_id(term).to_owned()).collect();
+        converged(&universe, &planted(&contents, &truth, 0.7, &mut rng), &options);
     }
 }
 
@@ -82,15 +110,7 @@ fn select_finds_nothing_in_random_lists() {
 fn select_agrees_with_runs_that_start_at_the_truth() {
     let (universe, mut rng) = (measured(Some("bp")), Rng::seed_from_u64(2027));
     let contents = contents(&universe);
-    let sized = |sizes: std::ops::Range<f64>| {
-        contents
-            .terms()
-            .zip(0..)
-            .filter(|&(_, row)| sizes.contains(&contents.cell(row, "term_size").number()))
-            .map(|(term, _)| term)
-            .collect::<Vec<_>>()
-    };
-    let (parents, possible_children) = (sized(40.0..400.0), sized(8.0..100.0));
+    let (parents, possible_children) = (terms_sized(&contents, 40.0..400.0), terms_sized(&contents, 8.0..100.0));
     let children_of = |&parent: &usize| {
         possible_children
             .iter()
@@ -105,11 +125,7 @@ fn select_agrees_with_runs_that_start_at_the_truth() {
             children.shuffle(&mut rng);
             truth.extend(children.iter().take(rng.random_range(3..=6)).map(|&child| CATALOG.term_id(child).to_owned()));
         }
-        let covered: BTreeSet<&str> = truth.iter().flat_map(|id| genes_of(&contents, id)).collect();
-        let genes: Vec<&str> = ids(&universe)
-            .into_iter()
-            .filter(|id| rng.random_bool(if covered.contains(id) { 0.85 } else { 0.005 }))
-            .collect();
+        let genes = planted(&contents, &truth, 0.85, &mut rng);
         let blind = converged(&universe, &genes, &Method::Select.into());
         let (select, sampling) = (
             SelectOptions { start: Some(truth), ..Default::default() },

@@ -71,6 +71,13 @@ pub(crate) struct Precision {
 
 const RHAT_TARGET: f64 = 1.01;
 
+impl Precision {
+    /// How many times as long the run must be, given that MCSE^2 and R-hat - 1 both fall as one over the iterations.
+    pub(crate) fn excess(self, mcse_target: f64) -> f64 {
+        (self.mcse / mcse_target).powi(2).max((self.rhat - 1.0) / (RHAT_TARGET - 1.0))
+    }
+}
+
 /// Counts iterations and applies the stop rule. All of it depends on the options and the draws alone.
 #[derive(Debug)]
 pub(crate) struct Schedule {
@@ -153,13 +160,12 @@ impl Schedule {
         }
     }
 
-    /// The share of the run that is done, given that MCSE^2 and R-hat - 1 both fall as one over the iterations.
+    /// The share of the run that is done.
     pub(crate) fn fraction(&self) -> f64 {
         if self.stop().is_some() {
             return 1.0;
         }
-        let excess =
-            (self.largest.mcse / self.mcse_target).powi(2).max((self.largest.rhat - 1.0) / (RHAT_TARGET - 1.0));
+        let excess = self.largest.excess(self.mcse_target);
         let needed = (self.iterations() as f64 * excess).max(4.0 * self.burn_in as f64).min(self.cap as f64);
         self.done as f64 / (self.burn_in as f64 + self.fixed.map_or(needed.max(self.iterations() as f64), |n| n as f64))
     }

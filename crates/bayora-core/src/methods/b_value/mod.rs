@@ -11,6 +11,7 @@ mod model;
 mod proposal;
 mod quick_sweep;
 mod record;
+mod region;
 mod report;
 mod run;
 mod state;
@@ -66,6 +67,8 @@ impl BValueOptions {
 }
 
 const CHAINS: usize = 16;
+/// The default target.
+const MCSE: f64 = 0.01;
 
 pub(crate) const SHAPE: Shape = Shape { chains: CHAINS, globals: &["sigma"], per_term: "phi", tracked_by_default: 20 };
 

@@ -6,11 +6,15 @@
 //! surrogate transitions). It pays when posteriors are narrow enough for the polynomials to fit.
 
 use fearless_simd::prelude::*;
+use rand::RngExt;
 
 use super::lanes::{Blend, Lanes, Sum};
+use super::model::Model;
 use super::proposal::{Node, Proposer};
+use super::region::Region;
 use super::state::{Message, State, Target, of_parent, select_bits};
 use super::tuning::{DEGREE, Surrogate};
+use crate::mcmc::Generator;
 
 /// The change in a subtree's remainders as a function of a shift: the coefficients of its powers from 1 on.
 #[derive(Clone, Copy)]
@@ -41,13 +45,16 @@ impl<V: Lanes> Gain<V> {
         self
     }
 
-    /// Adds a child's, which sees the share `follows` of the shift.
+    /// Adds this to the chosen parent's, of whose shift it sees the share `follows`.
     #[inline(always)]
-    fn add(&mut self, child: &Self, follows: V) {
-        let mut factor = follows;
-        for power in 0..DEGREE {
-            self.0[power] = factor.mul_add(child.0[power], self.0[power]);
-            factor *= follows;
+    fn pass_up(self, gains: &mut [Self], parents: &[u32], chosen: V::Bits, follows: V) {
+        for &parent in parents {
+            let (y, sum) = (follows.only(chosen.simd_eq(parent)), &mut gains[parent as usize]);
+            let mut factor = y;
+            for power in 0..DEGREE {
+                sum.0[power] = factor.mul_add(self.0[power], sum.0[power]);
+                factor *= y;
+            }
         }
     }
 }
@@ -64,61 +71,120 @@ impl Surrogate {
 }
 
 impl<V: Lanes> State<V> {
-    /// Going down it needs valid messages, and either way it leaves them stale. It returns the number of chains that accept.
+    /// It leaves the messages stale, and returns the number of chains that accept.
     #[inline(always)]
     pub(super) fn sweep_quickly(&mut self, target: Target, surrogates: &[Surrogate], rho: f32, is_upward: bool) -> u32 {
-        let (model, zero, v) = (target.model, self.zero, self.variance);
-        let [shifts, phi_new, remainders_new, _] = &mut self.scratch;
-        let mut proposer = Proposer::new(self.random, &mut self.weights, v, rho);
-        // The change in the exact remainders, less that in the surrogates.
-        let mut error = Sum::new(zero);
+        let mut error = Sum::new(self.zero);
+        self.forget_subtrees(target, surrogates);
+        self.sweep_surrogate(target.model, 1..target.model.len(), rho, is_upward, &mut error);
+        self.correct(target, error)
+    }
 
-        for (node, gain) in self.gains.iter_mut().enumerate() {
-            *gain = surrogates[node].around(self.phi[node]);
-            if is_upward {
-                self.messages[node] = Message::of(target.sites[node], zero);
+    /// Many sweeps of a few nodes, with one correction. The other nodes keep their parents and follow them, so
+    /// their subtrees need gathering only once.
+    #[inline(always)]
+    pub(super) fn sweep_region(
+        &mut self,
+        target: Target,
+        surrogates: &[Surrogate],
+        region: &Region,
+        coin: &mut Generator,
+    ) {
+        let (model, mut error) = (target.model, Sum::new(self.zero));
+        self.forget_subtrees(target, surrogates);
+        for &node in region.outside.iter().rev() {
+            self.follows[node] = self.messages[node].follows(self.variance);
+            let (parents, chosen) = (&model.parents[node], self.chosen[node]);
+            self.messages[node].pass_up(&mut self.messages, parents, chosen, self.follows[node]);
+            self.gains[node].pass_up(&mut self.gains, parents, chosen, self.follows[node]);
+        }
+        let before: Vec<_> = region.inside.iter().map(|&node| (self.phi[node], self.chosen[node])).collect();
+        let mut gathered: Vec<_> = region.inside.iter().map(|&node| (self.messages[node], self.gains[node])).collect();
+        for _ in 0..region.sweeps {
+            self.sweep_surrogate(model, region.inside.iter().copied(), 0.0, coin.random(), &mut error);
+            let [shifts, phi_new, ..] = &self.scratch;
+            for (&node, (message, gain)) in region.inside.iter().zip(&mut gathered) {
+                *gain = gain.after(shifts[node]);
+                (self.messages[node], self.gains[node]) = (*message, *gain);
+                (self.phi[node], self.chosen[node]) = (phi_new[node], self.spare_chosen[node]);
             }
         }
-        for node in (1..model.len()).rev() {
+
+        let [shifts, phi_new, ..] = &mut self.scratch;
+        for (&node, before) in region.inside.iter().zip(before) {
+            (self.phi[node], self.chosen[node]) = before;
+            shifts[node] = phi_new[node] - self.phi[node];
+        }
+        for &node in &region.outside {
+            shifts[node] = self.follows[node] * of_parent(shifts, &model.parents[node], self.chosen[node]);
+            (phi_new[node], self.spare_chosen[node]) = (self.phi[node] + shifts[node], self.chosen[node]);
+        }
+        self.correct(target, error);
+    }
+
+    /// Sets each node's message and gain to those of the node alone.
+    #[inline(always)]
+    fn forget_subtrees(&mut self, target: Target, surrogates: &[Surrogate]) {
+        for (node, (gain, message)) in self.gains.iter_mut().zip(&mut self.messages).enumerate() {
+            (*gain, *message) = (surrogates[node].around(self.phi[node]), Message::of(target.sites[node], self.zero));
+        }
+    }
+
+    /// Proposes parents in `spare_chosen`, and shifts and values in `scratch`. It takes the surrogates' change
+    /// from `error`.
+    #[inline(always)]
+    fn sweep_surrogate(
+        &mut self,
+        model: &Model,
+        nodes: impl DoubleEndedIterator<Item = usize> + Clone,
+        rho: f32,
+        is_upward: bool,
+        error: &mut Sum<V>,
+    ) {
+        let [shifts, phi_new, ..] = &mut self.scratch;
+        let mut proposer = Proposer::new(self.random, &mut self.weights, self.variance, rho);
+        for node in nodes.clone().rev() {
             let (parents, mut chosen, mut gain) = (&model.parents[node], self.chosen[node], self.gains[node]);
-            // Going up, the parents chosen below have just changed, and the messages with them.
+            let (message, phi) = (self.messages[node], self.phi[node]);
+            let follows = message.follows(self.variance);
             if is_upward {
-                let (message, phi) = (self.messages[node], self.phi[node]);
-                let follows = message.follows(v);
                 let here = Node { parents, chosen, phi, follows, message };
-                (chosen, shifts[node]) = step(&mut proposer, here, &self.phi, &gain, &mut error);
-                (self.spare_chosen[node], self.follows[node], gain) = (chosen, follows, gain.after(shifts[node]));
-                message.pass_up(&mut self.messages, parents, chosen, follows);
+                (chosen, shifts[node]) = step(&mut proposer, here, &self.phi, &gain, error);
+                gain = gain.after(shifts[node]);
             }
-            for &parent in parents {
-                self.gains[parent as usize].add(&gain, self.follows[node].only(chosen.simd_eq(parent)));
-            }
+            (self.spare_chosen[node], self.follows[node]) = (chosen, follows);
+            message.pass_up(&mut self.messages, parents, chosen, follows);
+            gain.pass_up(&mut self.gains, parents, chosen, follows);
         }
-        for node in 1..model.len() {
-            let (parents, follows) = (&model.parents[node], self.follows[node]);
-            let chosen = if is_upward { self.spare_chosen[node] } else { self.chosen[node] };
+        for node in nodes {
+            let (parents, chosen, follows) = (&model.parents[node], self.spare_chosen[node], self.follows[node]);
             let inherited = follows * of_parent(shifts, parents, chosen);
             if !is_upward {
                 let (message, phi) = (self.messages[node], self.phi[node] + inherited);
                 let (here, gain) = (Node { parents, chosen, phi, follows, message }, self.gains[node].after(inherited));
-                (self.spare_chosen[node], shifts[node]) = step(&mut proposer, here, phi_new, &gain, &mut error);
+                (self.spare_chosen[node], shifts[node]) = step(&mut proposer, here, phi_new, &gain, error);
             }
             shifts[node] += inherited;
             phi_new[node] = self.phi[node] + shifts[node];
         }
+        self.random = proposer.random;
+    }
+
+    /// Accepts the proposal by the change in the exact remainders, less that in the surrogates.
+    #[inline(always)]
+    fn correct(&mut self, target: Target, mut error: Sum<V>) -> u32 {
+        let [_, phi_new, remainders_new, _] = &mut self.scratch;
         target.remainders(phi_new, remainders_new);
         for (&new, &old) in remainders_new.iter().zip(&self.remainders) {
             error.add(new - old);
         }
-
-        let error = if target.is_exact { error.total() } else { zero };
-        let accept = proposer.random.uniform().simd_lt(error.exp());
-        self.random = proposer.random;
+        let error = if target.is_exact { error.total() } else { self.zero };
+        let accept = self.random.uniform().simd_lt(error.exp());
         std::mem::swap(&mut self.chosen, &mut self.spare_chosen);
         std::mem::swap(&mut self.phi, phi_new);
         std::mem::swap(&mut self.remainders, remainders_new);
         if accept.any_false() {
-            let rejected = Blend::new(zero, !accept);
+            let rejected = Blend::new(self.zero, !accept);
             rejected.copy(phi_new, &mut self.phi);
             rejected.copy(remainders_new, &mut self.remainders);
             for (new, &old) in self.chosen.iter_mut().zip(&self.spare_chosen) {

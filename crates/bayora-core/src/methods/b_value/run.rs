@@ -1,13 +1,16 @@
 //! Running the teams batch by batch, and pooling what they find.
 
+use std::ops::Range;
+
 use fearless_simd::Level;
 
-use super::CHAINS;
 use super::model::Model;
 use super::record::{BINS, unsquash};
+use super::region::{FIRST_CHOICE, Needs, Region};
 use super::state::Target;
 use super::team::{Batch, Team, Totals, Yield, teams};
 use super::tuning::{Lesson, Tuning};
+use super::{CHAINS, MCSE};
 use crate::mcmc::{BatchMeans, Precision, Schedule, Trace, rhat};
 use crate::{Control, Estimate, Result, SamplingOptions, limits};
 
@@ -16,6 +19,8 @@ pub(super) struct Run {
     pub(super) model: Model,
     pub(super) schedule: Schedule,
     tuning: Tuning,
+    needs: Needs,
+    pub(super) region: Option<Region>,
     teams: Vec<Box<dyn Team>>,
     batch_length: u64,
     thin: u64,
@@ -46,12 +51,14 @@ impl Run {
         let tuning = Tuning::new(&model);
         let iterations = affordable(200_000).clamp(100, 2000)..affordable(100_000_000).clamp(20_000, 400_000);
         Self {
-            schedule: Schedule::new(options, 0.01, affordable(300_000).clamp(60, 600), iterations),
+            schedule: Schedule::new(options, MCSE, affordable(300_000).clamp(60, 600), iterations),
             teams: teams(level, width, Target { model: &model, sites: &tuning.sites, is_exact: false }, options),
             batch_length: affordable(200_000).clamp(4, 500),
             thin: options.thin,
             b_values: BatchMeans::new(CHAINS, model.len(), 6),
             totals: vec![Totals::default(); model.len()],
+            needs: Needs::new(model.len()),
+            region: None,
             trace: Trace::new(2048),
             sigma_rhat: f64::NAN,
             model,
@@ -69,6 +76,7 @@ impl Run {
         let batch = Batch {
             target: Target { model: &self.model, sites: &self.tuning.sites, is_exact },
             tuning: &self.tuning,
+            region: self.region.as_ref(),
             iterations: self.schedule.next_batch(length),
             is_burn_in,
             tracked: if is_burn_in { &[] } else { &self.tracked },
@@ -82,7 +90,7 @@ impl Run {
             self.keep_draws(&yields, iterations.clone(), draws);
             let mut sums: Vec<_> = self.b_values.extend(iterations.end - iterations.start).collect();
             self.teams.iter_mut().for_each(|team| team.drain_records(&mut sums, &mut self.totals));
-            self.diagnose();
+            self.diagnose(iterations);
         }
         Ok(())
     }
@@ -112,7 +120,7 @@ impl Run {
         }
     }
 
-    fn keep_draws(&mut self, yields: &[Yield], iterations: std::ops::Range<u64>, draws: &mut Vec<f64>) {
+    fn keep_draws(&mut self, yields: &[Yield], iterations: Range<u64>, draws: &mut Vec<f64>) {
         let (parameters, diagnosed) = (1 + self.tracked.len(), self.diagnosed());
         let per_team = CHAINS / yields.len() * parameters;
         for (place, iteration) in iterations.enumerate() {
@@ -144,8 +152,13 @@ impl Run {
         })
     }
 
-    fn diagnose(&mut self) {
+    fn diagnose(&mut self, batch: Range<u64>) {
         let mut precisions: Vec<_> = self.precisions().map(|(_, precision)| precision).collect();
+        let doublings = |iterations: u64| (iterations / FIRST_CHOICE + 1).ilog2();
+        if doublings(batch.end) > doublings(batch.start) {
+            self.needs.update(batch.end, precisions.iter().copied());
+            self.region = self.needs.region(&self.model);
+        }
         self.schedule.observe(precisions.iter().copied());
         // Ranking the draws of sigma takes a few milliseconds, so it waits until nothing else stands in the way.
         if self.schedule.stop().is_some() {

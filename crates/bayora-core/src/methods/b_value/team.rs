@@ -9,6 +9,7 @@ use rand::RngExt;
 use super::CHAINS;
 use super::lanes::Lanes;
 use super::record::{BINS, Learning, Recording};
+use super::region::Region;
 use super::state::{State, Target};
 use super::tuning::{Lesson, Tuning};
 use crate::mcmc::Generator;
@@ -18,6 +19,7 @@ use crate::{CancelToken, Result, SamplingOptions};
 pub(super) struct Batch<'a> {
     pub(super) target: Target<'a>,
     pub(super) tuning: &'a Tuning,
+    pub(super) region: Option<&'a Region>,
     pub(super) iterations: Range<u64>,
     pub(super) is_burn_in: bool,
     /// The nodes whose draws are wanted.
@@ -128,7 +130,7 @@ impl<V: Lanes> Vector<V> {
                 vectorized!(self, self.state.redraw_variance(target.model));
             }
         }
-        self.pass_messages(target);
+        vectorized!(self, self.state.pass_messages(target));
         for _ in 0..u32::from(learns_sigma) * if is_burn_in { 1 } else { tuning.variance_moves() } {
             output.accepted += vectorized!(self, self.state.move_variance(target, tuning, !is_burn_in));
         }
@@ -139,22 +141,18 @@ impl<V: Lanes> Vector<V> {
         if is_thorough {
             vectorized!(self, self.state.sweep_by_levels(target, rho));
         } else {
-            self.sweep_quickly(batch, rho, true, output);
+            self.sweep_quickly(batch, rho, output);
             if !is_burn_in {
-                self.sweep_quickly(batch, -0.6, false, output);
+                self.sweep_quickly(batch, -0.6, output);
             }
         }
-    }
-
-    fn pass_messages(&mut self, target: Target) {
-        vectorized!(self, self.state.pass_messages(target));
-    }
-
-    fn sweep_quickly(&mut self, batch: &Batch, rho: f32, has_messages: bool, output: &mut Yield) {
-        let is_upward: bool = self.coin.random();
-        if !is_upward && !has_messages {
-            self.pass_messages(batch.target);
+        if let Some(region) = batch.region {
+            vectorized!(self, self.state.sweep_region(target, &tuning.surrogates, region, &mut self.coin));
         }
+    }
+
+    fn sweep_quickly(&mut self, batch: &Batch, rho: f32, output: &mut Yield) {
+        let is_upward: bool = self.coin.random();
         output.quick_accepted +=
             vectorized!(self, self.state.sweep_quickly(batch.target, &batch.tuning.surrogates, rho, is_upward));
         output.quick_tried += V::LEN as u32;

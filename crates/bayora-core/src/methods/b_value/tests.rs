@@ -8,6 +8,7 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 use statrs::function::factorial::ln_binomial;
 
 use super::curve::Curve;
+use super::region::Region;
 use super::run::Posterior;
 use super::*;
 use crate::graph::Graph;
@@ -101,6 +102,29 @@ fn every_width_matches_the_exact_cases() {
                         posterior.b_value
                     );
                 }
+            }
+        }
+    }
+}
+
+/// Swept this often, the region would pull the chains towards any error of its own.
+#[test]
+fn sweeps_of_a_region_keep_the_exact_cases() {
+    let (control, sampling) = (Control::default(), SamplingOptions { mcse: Some(0.002), ..SamplingOptions::default() });
+    let options = BValueOptions { sigma: Some(0.7), ..Default::default() };
+    for (counts, exact, _) in EXACT {
+        for last_inside in 1..=3 {
+            let Case { graph, tables } = Case::diamond(counts);
+            let model = Model::new(&graph, &tables, &LogFactorials::default(), &options, &control).unwrap();
+            let mut run = Run::new(model, Vec::new(), &sampling, Level::new(), 16);
+            while run.schedule.stop().is_none() {
+                let (inside, outside) = (1..5).partition(|&node| node <= last_inside);
+                run.region = Some(Region { inside, outside, sweeps: 20 });
+                run.advance(&control, &mut Vec::new()).unwrap();
+            }
+            assert_eq!(run.schedule.stop(), Some(Stop::Converged));
+            for (posterior, exact) in of_rows(&run)[1..].iter().zip(exact) {
+                assert!((posterior.b_value - exact).abs() < 0.008, "{last_inside}: {} for {exact}", posterior.b_value);
             }
         }
     }
