@@ -279,10 +279,15 @@ impl CatalogBuilder {
 
     fn usable_annotations(&mut self, targets: &Ragged<u32>) -> Result<Ragged<Annotation>> {
         let annotations = std::mem::take(&mut self.annotations);
-        let usable = annotations.iter().flat_map(|&(gene, written)| {
-            targets[written.term() as usize].iter().map(move |&term| (gene, Annotation::new(term, written.evidence())))
-        });
-        let usable = Ragged::group(self.gene_ids.len(), usable);
+        let (runs, genes) = (annotations.chunk_by(|a, b| a.1 == b.1), self.gene_ids.len());
+        // A GMT comes set by set, and sorting its sets is far less work than sorting each gene's terms.
+        let usable = if runs.clone().nth(annotations.len() / 4).is_none() {
+            let mut sorted: Vec<_> = runs.collect();
+            sorted.sort_by_key(|run| targets[run[0].1.term() as usize].first());
+            by_gene(genes, sorted.iter().copied(), targets)
+        } else {
+            by_gene(genes, annotations.chunks(1), targets)
+        };
 
         let keys = annotations.iter().map(|(_, written)| written.term());
         let mut lost: Vec<u32> = keys.filter(|&key| targets[key as usize].is_empty()).collect();
@@ -305,4 +310,17 @@ impl CatalogBuilder {
         }
         Ok(usable.sorted_sets())
     }
+}
+
+/// Each gene's annotations, with terms in place of keys. All of a run have the same key and evidence.
+fn by_gene<'a>(
+    genes: usize,
+    runs: impl Iterator<Item = &'a [(u32, Annotation)]> + Clone,
+    targets: &Ragged<u32>,
+) -> Ragged<Annotation> {
+    let pairs = runs.flat_map(|run| {
+        let (terms, evidence) = (&targets[run[0].1.term() as usize], run[0].1.evidence());
+        terms.iter().flat_map(move |&term| run.iter().map(move |&(gene, _)| (gene, Annotation::new(term, evidence))))
+    });
+    Ragged::group(genes, pairs)
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use bayora_core::{CatalogBuilder, Evidence, GeneKey};
+use foldhash::fast::RandomState;
 
 use super::term_ids::TermIds;
 use crate::Result;
@@ -45,7 +46,7 @@ fn id_and_name(row: &Row) -> (&str, &str) {
 pub(super) fn read(mut sheet: Sheet, ids: &TermIds, builder: &mut CatalogBuilder) -> Result<()> {
     let (mut row, mut empty) = (Row::default(), Skipped::default());
     // Each set's first line and its genes there.
-    let mut seen: HashMap<String, (u64, Vec<GeneKey>)> = HashMap::new();
+    let mut seen: HashMap<String, (u64, Vec<GeneKey>), RandomState> = HashMap::default();
     while sheet.read(&mut row)? {
         let mut genes: Vec<GeneKey> = Vec::with_capacity(row.len());
         members(&row).for_each(|gene| genes.push(builder.gene(gene, "")));

@@ -13,7 +13,8 @@ pub(super) fn commonest(values: impl Iterator<Item = usize>) -> Option<(usize, u
 }
 
 /// Tabs, if half of the lines have them. Otherwise the mark that most lines have equally often, or of two such the one
-/// that comes first, since the other may be a decimal comma or divide terms. Spaces count only if nearly all lines agree.
+/// that comes first, since the other may be a decimal comma or divide terms. Spaces count only if nearly all lines
+/// agree.
 pub(super) fn find_delimiter(lines: &Lines) -> u8 {
     let sample: Vec<&str> =
         lines.sample().filter(|line| !line.trim_start_matches('"').starts_with(['#', '!'])).take(200).collect();
@@ -65,7 +66,7 @@ impl<F: Fn(&str) -> bool> HeaderFinder<'_, F> {
         row.cells().take(MOST_COLUMNS).filter(|cell| self.is_name(cell)).count()
     }
 
-    /// Names such as `stat` and `rank` are also synonyms of genes, and a row of data can have one cell that says `gene`.
+    /// Names such as `stat` and `rank` are also synonyms of genes, and one cell of a row of data can say `gene`.
     fn is_data_row(&self, row: &Row) -> bool {
         let cells = || row.cells().take(MOST_COLUMNS);
         match self.names(row) {
