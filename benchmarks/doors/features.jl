@@ -16,6 +16,10 @@ function measure(job::Function, name::String)::Nothing
     return println(name, '\t', sort!(times)[end ÷ 2 + 1])
 end
 
+"What Julia must do to own a column."
+fresh(column::Vector)::Vector = copy(column)
+fresh(column::Vector{String})::Vector{String} = [GC.@preserve(text, unsafe_string(pointer(text), sizeof(text))) for text in column]
+
 function main(ontology::String, annotations::String, namespace::String, path::String)::Nothing
     load() = Catalog(; ontology = isempty(ontology) ? nothing : ontology, annotations)
     measure(load, "read")
@@ -25,6 +29,9 @@ function main(ontology::String, annotations::String, namespace::String, path::St
         iterations = method == "select" ? 2000 : 12
         measure(() -> all_columns(enrich(genes; universe, method, iterations, burn_in = iterations)), method)
     end
+    table = enrich(genes; universe)
+    columns = [getproperty(table, name) for name in propertynames(table) if name !== :genes]
+    measure(() -> foreach(fresh, columns), "write")
     measure(() -> enrich(genes; universe).p_adjusted, "query")
     return measure(() -> all_columns(enrich(genes; universe, simplify = true)), "simplify")
 end

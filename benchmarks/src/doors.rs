@@ -1,7 +1,7 @@
 //! Every feature through Rust and through gRPC. `doors/` has the same for C and Julia.
 //!
 //! A feature's time runs from ids to every column but the genes. Samplers run a fixed, short length. An empty name
-//! means no ontology, or all namespaces.
+//! means no ontology, or all namespaces. `write` is the output that a door cannot avoid, for Fisher's table.
 
 use anyhow::Result;
 use bayora_core::{
@@ -9,6 +9,8 @@ use bayora_core::{
 };
 use bayora_grpc::v1;
 use bayora_io::{CatalogFiles, Input, load_catalog};
+use prost::Message;
+use tokio_stream::StreamExt;
 
 use crate::service::{connect, drain};
 use crate::{lines, time};
@@ -42,7 +44,8 @@ pub(crate) fn rust(ontology: &str, annotations: &str, namespace: &str, genes: &s
         })?;
     }
     time("query", || Ok(analyse(&Options::default())?.floats("p_adjusted").map(|column| column[0])))?;
-    time("write", || Ok(bayora_io::Format::Tsv.render(&analyse(&Options::default())?, None)))?;
+    let table = analyse(&Options::default())?;
+    time("write", || Ok(bayora_io::Format::Tsv.render(&table, None)))?;
     time("report", || {
         let mut report = bayora_report::Report::default();
         report.add_table(None, &analyse(&Options::default())?);
@@ -53,26 +56,19 @@ pub(crate) fn rust(ontology: &str, annotations: &str, namespace: &str, genes: &s
 pub(crate) fn grpc(address: &str, ontology: &str, annotations: &str, namespace: &str, genes: &str) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (client, genes) = (runtime.block_on(connect(address))?, lines(genes)?);
+    let mut files = vec![(v1::FileRole::Annotations, std::fs::read(annotations)?)];
+    if !ontology.is_empty() {
+        files.push((v1::FileRole::Ontology, std::fs::read(ontology)?));
+    }
+    let files: &'static [_] = files.leak();
     let upload = || {
-        let mut chunks = Vec::new();
-        for (role, path) in [(v1::FileRole::Ontology, ontology), (v1::FileRole::Annotations, annotations)]
-            .into_iter()
-            .filter(|(_, path)| !path.is_empty())
-        {
-            chunks.extend(std::fs::read(path)?.chunks(1 << 20).map(|data| v1::PutCatalogRequest {
-                role: role.into(),
-                data: data.into(),
-                ..Default::default()
-            }));
-        }
-        anyhow::Ok(
-            runtime
-                .block_on(client.clone().put_catalog(tokio_stream::iter(chunks)))?
-                .into_inner()
-                .catalog
-                .unwrap_or_default()
-                .hash,
-        )
+        let chunks = files.iter().flat_map(|&(role, ref bytes)| {
+            let chunk =
+                move |data: &[u8]| v1::PutCatalogRequest { role: role.into(), data: data.into(), ..Default::default() };
+            bytes.chunks(1 << 20).map(chunk)
+        });
+        let reply = runtime.block_on(client.clone().put_catalog(tokio_stream::iter(chunks)))?;
+        anyhow::Ok(reply.into_inner().catalog.unwrap_or_default().hash)
     };
     time("read", upload)?;
     let (catalog, universe) = (upload()?, Some(v1::Universe { namespace: namespace.into(), ..Default::default() }));
@@ -100,6 +96,17 @@ pub(crate) fn grpc(address: &str, ontology: &str, annotations: &str, namespace: 
         if call().is_ok() {
             time(name, call)?;
         }
+        if name == "fisher" {
+            let replies = runtime.block_on(client.clone().enrich(request))?.into_inner();
+            let replies: Vec<_> = runtime.block_on(replies.collect::<Result<_, _>>())?;
+            time("write", || replies.iter().try_for_each(copy_through_bytes))?;
+        }
     }
+    Ok(())
+}
+
+/// What any server and client must do for a reply: make its strings, encode it, and decode it.
+fn copy_through_bytes(reply: &v1::EnrichResponse) -> Result<()> {
+    std::hint::black_box(v1::EnrichResponse::decode(&*reply.clone().encode_to_vec())?);
     Ok(())
 }

@@ -48,7 +48,7 @@ async fn closed_loop(
     Ok(count as f64 / start.elapsed().as_secs_f64())
 }
 
-/// Makes requests at a steady rate for five seconds, and returns the 99th percentile of the time from when each was due.
+/// Makes requests at a steady rate for five seconds, and returns the 99th percentile of the time since each was due.
 async fn open_loop(client: &Client, rate: f64, request: &dyn Fn(usize) -> v1::EnrichRequest) -> Result<f64> {
     let (start, mut tasks) = (Instant::now(), JoinSet::new());
     for number in 0..(5.0 * rate) as usize {

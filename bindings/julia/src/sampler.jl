@@ -69,8 +69,7 @@ end
 function unpack!(sampler::Sampler, batch::Batch)::Nothing
     (; namespace, chains, parameters) = sampler.layouts[batch.namespace_index + 1]
     values = reshape(view(sampler.values, 1:(length(parameters) * chains * Int(batch.draws))), length(parameters), chains, :)
-    span(place::Int) = (unsafe_load(batch.active_offsets, place) + 1):unsafe_load(batch.active_offsets, place + 1)
-    terms(place::Int) = String[term_id(sampler.catalog, unsafe_load(batch.active_terms, item)) for item in span(place)]
+    terms(place::Int) = String[term_id(sampler.catalog, unsafe_load(batch.active_terms, item)) for item in span(batch.active_offsets, place)]
     GC.@preserve sampler for draw in axes(values, 3)
         active = batch.active_terms == C_NULL ? nothing : [terms((draw - 1) * chains + chain) for chain in 1:chains]
         push!(sampler.ready, (; namespace, values = permutedims(values[:, :, draw]), active, batch.largest_mcse, batch.largest_rhat))

@@ -33,15 +33,35 @@ end
 
 function copy_values(column::Column)::Vector
     copied(values::Ptr) = copy(unsafe_wrap(Array, values, column.rows))
-    span(offsets::Ptr{Csize_t}, index::Integer) = unsafe_load(offsets, index):(unsafe_load(offsets, index + 1) - 1)
-    text(index::Integer) = (bytes = span(column.text_offsets, index); unsafe_string(column.text + first(bytes), length(bytes)))
     values = column.kind == 0 ? copied(column.integers) :
         column.kind == 1 ? copied(column.reals) :
         column.kind == 2 ? copied(column.booleans) :
-        column.kind == 3 ? String[text(row) for row in 1:column.rows] :
-        Vector{String}[String[text(item + 1) for item in span(column.list_offsets, row)] for row in 1:column.rows]
-    column.missing == C_NULL && return values
-    return Union{Missing, eltype(values)}[unsafe_load(column.missing, row) ? missing : values[row] for row in eachindex(values)]
+        column.kind == 3 ? copy_texts(column, 1:Int(column.rows)) :
+        Vector{String}[copy_texts(column, span(column.list_offsets, row)) for row in 1:Int(column.rows)]
+    return column.missing == C_NULL ? values : with_gaps(values, column.missing)
+end
+
+"The places, from 1, of the parts of item `index` in Arrow's layout."
+span(offsets::Ptr{Csize_t}, index::Int)::UnitRange{Int} = (unsafe_load(offsets, index) + 1):unsafe_load(offsets, index + 1)
+
+"Neighbours that are equal, as namespaces are, share one string."
+function copy_texts(column::Column, items::UnitRange{Int})::Vector{String}
+    texts, latest = Vector{String}(undef, length(items)), ""
+    for (place, item) in enumerate(items)
+        bytes = span(column.text_offsets, item)
+        start, count = column.text + first(bytes) - 1, length(bytes)
+        is_same = count == sizeof(latest) && @ccall(memcmp(start::Ptr{Cvoid}, latest::Ptr{UInt8}, count::Csize_t)::Cint) == 0
+        texts[place] = latest = is_same ? latest : unsafe_string(start, count)
+    end
+    return texts
+end
+
+function with_gaps(values::Vector{T}, is_missing::Ptr{Bool})::Vector{Union{Missing, T}} where {T}
+    gapped = Vector{Union{Missing, T}}(undef, length(values))
+    for row in eachindex(values)
+        gapped[row] = unsafe_load(is_missing, row) ? missing : values[row]
+    end
+    return gapped
 end
 
 "All the columns as a named tuple of vectors, which is the quickest way into a `DataFrame`."

@@ -227,7 +227,7 @@ impl Server {
             }
             tokio::time::sleep(options.drain_delay).await;
             let _ = close.send(());
-            // A client that watches the health never leaves, so this waits only for the real calls and their last bytes.
+            // A client that watches the health never leaves, so this waits only for real calls and their last bytes.
             let _ = tokio::time::timeout(options.drain_timeout, shared.workers.until_idle()).await;
             tokio::time::sleep(Duration::from_secs(1)).await;
         };

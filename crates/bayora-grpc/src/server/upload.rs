@@ -1,6 +1,7 @@
 //! `PutCatalog`.
 
 use std::collections::BTreeMap;
+use std::io::{self, Read};
 
 use bayora_core::Filter;
 use bayora_io::{AnnotationOptions, Folder, Input, Role, load_by_role};
@@ -15,8 +16,44 @@ use crate::v1::{self, FileRole};
 #[derive(Default)]
 struct Upload {
     /// Each file's name, which messages and the shared folder use, and its bytes.
-    files: BTreeMap<Role, (&'static str, Vec<u8>)>,
+    files: BTreeMap<Role, (&'static str, Blocks)>,
     options: AnnotationOptions,
+}
+
+/// A file as it arrived. Growing one buffer would touch twice the memory, and take as long as reading the file.
+#[derive(Default)]
+struct Blocks(Vec<Vec<u8>>);
+
+impl Blocks {
+    fn push(&mut self, data: Vec<u8>) {
+        const SMALL: usize = 4096;
+        match self.0.last_mut() {
+            Some(last) if data.len() < SMALL => last.extend(data),
+            _ => self.0.push(data),
+        }
+    }
+
+    fn bytes(&self) -> u64 {
+        self.0.iter().map(|block| block.len() as u64).sum()
+    }
+
+    fn reader(&self) -> BlockReader<'_> {
+        BlockReader { current: &[], later: self.0.iter() }
+    }
+}
+
+struct BlockReader<'a> {
+    current: &'a [u8],
+    later: std::slice::Iter<'a, Vec<u8>>,
+}
+
+impl Read for BlockReader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.current.is_empty() {
+            self.current = self.later.find(|block| !block.is_empty()).map_or(&[], Vec::as_slice);
+        }
+        self.current.read(buffer)
+    }
 }
 
 pub(super) async fn put_catalog(
@@ -46,7 +83,7 @@ impl Upload {
             FileRole::TermNames => (Role::TermNames, "term_names"),
             FileRole::Unspecified => return Err(invalid("role", "each chunk must say which file it is of")),
         };
-        self.files.entry(role).or_insert((name, Vec::new())).1.extend(chunk.data);
+        self.files.entry(role).or_insert((name, Blocks::default())).1.push(chunk.data);
         let AnnotationOptions { taxon, gene_column, term_column } = std::mem::take(&mut self.options);
         self.options = AnnotationOptions {
             taxon: chunk.taxon.or(taxon),
@@ -58,8 +95,8 @@ impl Upload {
 
     fn store(self, shared: &Shared, cancel: &bayora_core::CancelToken) -> Result<v1::PutCatalogResponse, Status> {
         let open = |role| {
-            Ok(self.files.get(&role).map(|(name, bytes)| {
-                Input::new(name, &bytes[..]).limited_to(shared.limits.upload_bytes).cancelled_by(cancel)
+            Ok(self.files.get(&role).map(|(name, blocks)| {
+                Input::new(name, blocks.reader()).limited_to(shared.limits.upload_bytes).cancelled_by(cancel)
             }))
         };
         let built =
@@ -82,15 +119,14 @@ impl Upload {
         if folder.find(hash).is_ok() {
             return Ok(());
         }
-        if folder.bytes().map_err(storage_fault)?
-            + self.files.values().map(|(_, bytes)| bytes.len() as u64).sum::<u64>()
+        if folder.bytes().map_err(storage_fault)? + self.files.values().map(|(_, blocks)| blocks.bytes()).sum::<u64>()
             > limit
         {
             return Err(Status::resource_exhausted("data: the shared folder is full"));
         }
         let store = || {
             let mut staging = folder.stage(hash)?;
-            self.files.iter().try_for_each(|(&role, (name, bytes))| staging.add(role, name, &bytes[..]))?;
+            self.files.iter().try_for_each(|(&role, (name, blocks))| staging.add(role, name, blocks.reader()))?;
             staging.publish(UPLOAD, self.options.clone())
         };
         store().map(drop).map_err(storage_fault)
