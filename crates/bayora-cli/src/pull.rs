@@ -27,8 +27,8 @@ pub(crate) struct Arguments {
     taxon: Option<u32>,
 }
 
-/// An organism's name, its GAF, its taxon there, and its gene_info if NCBI has one for it alone. Where a model organism database has a file with
-/// its own ids, that is the one, since those are the ids in users' lists.
+/// An organism's name, its GAF, its taxon there, and its gene_info if NCBI has one for it alone. Where a model
+/// organism database has a file with its own ids, that is the one, since those are the ids in users' lists.
 const ORGANISMS: &[(&str, &str, u32, &str)] = &[
     ("human", "HUMAN-uniprot", 9606, "Mammalia/Homo_sapiens"),
     ("mouse", "MOUSE-mod", 10090, "Mammalia/Mus_musculus"),

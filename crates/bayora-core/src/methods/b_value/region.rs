@@ -20,8 +20,8 @@ pub(super) struct Needs(Vec<f64>);
 
 /// The region is chosen after this many iterations, and again whenever the run has about doubled.
 pub(super) const FIRST_CHOICE: u64 = 40;
-/// The shortest run has this many iterations.
-const LEAST_NEED: f64 = 100.0;
+/// The other nodes need about as many iterations.
+const LEAST_NEED: f64 = 300.0;
 const MOST_SWEEPS: usize = 200;
 
 impl Needs {
@@ -35,7 +35,7 @@ impl Needs {
         }
     }
 
-    /// The slowest nodes, their children that can change parents, and all above them: about a tenth of the graph at most.
+    /// The slowest nodes, their children that can change parents, and all above them, up to a tenth of the graph.
     pub(super) fn region(&self, model: &Model) -> Option<Region> {
         let worst = self.0.iter().copied().fold(0.0, f64::max);
         let mut slow: Vec<usize> =
