@@ -1,5 +1,7 @@
 //! One Markov chain over sets of active terms.
 
+use std::f64::consts::LN_2;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -78,9 +80,13 @@ impl Chain {
     /// acceptance, as do the moves.
     #[inline(always)]
     fn accept(&mut self, model: &Model, counts: Counts, q: f64) -> Option<()> {
-        let threshold = self.ln_posterior + (self.generator.random::<f64>() / q).ln();
-        self.ln_posterior = model.posterior.ln_above(counts, threshold)?;
-        Some(())
+        let least_ratio = self.generator.random::<f64>() / q;
+        // Its binary exponent is enough to reject most proposals, and needs no logarithm.
+        let exponent = (least_ratio.to_bits() >> 52) as i32 - 1023;
+        let ln = model.posterior.ln_above(counts, self.ln_posterior + f64::from(exponent) * LN_2)?;
+        let is_accepted =
+            ln - self.ln_posterior > f64::from(exponent + 1) * LN_2 || ln - self.ln_posterior > least_ratio.ln();
+        is_accepted.then(|| self.ln_posterior = ln)
     }
 
     /// An active term by its removal weight, and its place in the cover.

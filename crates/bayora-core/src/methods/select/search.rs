@@ -53,6 +53,11 @@ pub(super) fn search(model: &Model, cover: &mut Cover, climb: bool, cancel: &Can
     Ok(search.found)
 }
 
+/// The largest ancestors cost the most to weigh, and never come close.
+fn could_replace(size: u32, replaced_size: u32) -> bool {
+    size / 3 <= replaced_size + 70
+}
+
 struct Search<'a> {
     model: &'a Model,
     cover: &'a mut Cover,
@@ -257,8 +262,7 @@ impl Search<'_> {
     /// The state in hand is `share` times as likely as `anchor`.
     fn weigh_stand_ins(&mut self, active: u32, mut rivals: Vec<u32>, anchor: u32, share: f64) {
         let Self { model, cover, found, .. } = self;
-        // The largest ancestors cost the most to weigh, and never come close.
-        rivals.retain(|&term| model.sizes[term as usize] <= 2 * model.sizes[active as usize] + 200);
+        rivals.retain(|&term| could_replace(model.sizes[term as usize], model.sizes[active as usize]));
         let here = model.posterior.ln_roughly(cover.counts());
         let ratio = |&term: &u32| {
             let counts = natively(
@@ -275,7 +279,10 @@ impl Search<'_> {
 
     /// Many to one: adds the rival of several terms, drops those, and covers what few genes that leaves over.
     fn merge_all(&mut self, cancel: &CancelToken) -> Result<()> {
-        let with_several = self.rivals.chunk_by(|a, b| a.0 == b.0).filter(|pairs| pairs.len() >= 2);
+        let size = |term: u32| self.model.sizes[term as usize];
+        let with_several = self.rivals.chunk_by(|a, b| a.0 == b.0).filter(|pairs| {
+            pairs.len() >= 2 && could_replace(size(pairs[0].0), pairs.iter().map(|pair| size(pair.1)).sum())
+        });
         for term in with_several.map(|pairs| pairs[0].0).collect::<Vec<_>>() {
             cancel.check()?;
             if self.cover.is_active(term) {
