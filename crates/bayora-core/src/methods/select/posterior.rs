@@ -44,8 +44,8 @@ impl<const N: usize> Points<N> {
     #[inline(always)]
     fn ln_terms(&self, [s, f]: [u32; 2]) -> [f64; N] {
         let mut terms = [0.0; N];
-        for i in 0..N {
-            terms[i] = f64::from(s) * self.ln_x[i] + f64::from(f) * self.ln_rest[i];
+        for (i, term) in terms.iter_mut().enumerate() {
+            *term = f64::from(s) * self.ln_x[i] + f64::from(f) * self.ln_rest[i];
         }
         terms
     }

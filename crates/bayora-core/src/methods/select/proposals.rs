@@ -27,7 +27,7 @@ pub(super) struct Proposals {
 
 impl Proposals {
     /// `heat` is a guess at each term's posterior. w = min(heat, 0.1) + 1 / T.
-    pub(super) fn new(model: &Model, heat: &[f64], jumps: Vec<Jump>) -> Self {
+    pub(super) fn new(model: &Model, heat: &[f64], jumps: Vec<Jump>, is_late: bool) -> Self {
         let shares = heat.iter().map(|heat| heat.min(0.1) + (model.term_count() as f64).recip());
         let scale = f64::from(1 << 30) / shares.clone().sum::<f64>();
         let weights: Vec<u32> = shares.map(|share| (share * scale).ceil() as u32).collect();
@@ -44,7 +44,7 @@ impl Proposals {
             all: WeightedAliasIndex::new(weights.iter().map(|&weight| weight.into()).collect()).ok(),
             running_totals: running_totals.collect(),
             weights,
-            routine: Routine::new(heat, &jumps),
+            routine: Routine::new(model, heat, &jumps, is_late),
             jumps,
         }
     }

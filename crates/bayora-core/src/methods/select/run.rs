@@ -72,10 +72,10 @@ impl Run {
         };
         let round = (500 + terms as u64 / 8).div_ceil(STEPS);
         let batch_length = 4 * round;
-        let schedule = Schedule::new(options, 0.005, 7 * round, BATCHES / 2 * batch_length..4_000_000);
+        let schedule = Schedule::new(options, 0.005, 7 * round, BATCHES * batch_length..4_000_000);
         // The burn-in has rounds of 1, 2 and 4 parts. Later tunings come ever more rarely, as batches merge.
         let burn_in = schedule.burn_in;
-        let later = [4].into_iter().chain((0..30).map(|doublings| BATCHES << doublings));
+        let later = [4, 8].into_iter().chain((0..30).map(|doublings| BATCHES << doublings));
         let rounds = [burn_in / 7, 3 * burn_in / 7, burn_in].into_iter().filter(|&end| end > 0);
         let mut tunings: Vec<u64> = rounds.chain(later.map(|batches| burn_in + batches * batch_length)).collect();
         tunings.dedup();
@@ -84,7 +84,7 @@ impl Run {
         model.twins.iter().for_each(|&first| twin_counts[first as usize] += 1);
         Self {
             walkers: options.generators().take(CHAINS).enumerate().map(walker).collect(),
-            proposals: Proposals::new(&model, &vec![0.0; terms], Vec::new()),
+            proposals: Proposals::new(&model, &vec![0.0; terms], Vec::new(), false),
             heat: vec![0.0; terms],
             last_tuning: 0,
             thin: options.thin,
@@ -145,7 +145,8 @@ impl Run {
         }
         let mut jumps = BTreeSet::from_iter(std::mem::take(&mut self.proposals.jumps));
         jumps.extend(findings.into_iter().flat_map(|(_, jumps)| jumps));
-        self.proposals = Proposals::new(model, &self.heat, jumps.into_iter().collect());
+        let is_late = self.schedule.iterations() >= BATCHES / 2 * self.batch_length;
+        self.proposals = Proposals::new(model, &self.heat, jumps.into_iter().collect(), is_late);
         Ok(())
     }
 

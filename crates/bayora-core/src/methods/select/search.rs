@@ -120,9 +120,11 @@ impl Search<'_> {
             && gain > LIKELY
         {
             // The far side may have many variants, which a chain must reach before it jumps back.
+            let chance = (1.0 + (-gain).exp()).recip();
             for &term in added {
                 let rivals = self.rivals_of(term);
-                self.weigh_stand_ins(term, rivals, first, (1.0 + (-gain).exp()).recip());
+                self.weigh_stand_ins(term, rivals, first, chance);
+                self.found.stand_ins.push(StandIn { term, anchor: first, chance });
             }
         }
     }
