@@ -125,5 +125,5 @@ impl Workers {
 /// long job gets a new thread.
 fn yield_to_short_queries() {
     #[cfg(target_os = "linux")]
-    let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 10);
+    let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19);
 }
