@@ -94,6 +94,7 @@ def through_the_command(ontology: Path | str, annotations: Path, namespace: str,
     for method in FEATURES[1:7]:
         length = 2000 if method == "select" else 12
         options[method] = ["--method", method, "--iterations", length, "--burn-in", length]
+    process(*words, runs=3)  # The first runs can wait for the machine to hand out memory.
     measured = {name: process(*words, *more, runs=3) for name, more in options.items()}
     return {name: seconds for name, (seconds, _) in measured.items()} | {
         "MiB": max(memory for _, memory in measured.values())

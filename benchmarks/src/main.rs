@@ -72,10 +72,11 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Prints the median time of as many runs as fit in a third of a second, and of at least one.
+/// Prints the median time of as many runs as fit in a third of a second, or of five in two seconds.
+/// A first run can wait for the machine to hand out memory.
 fn time<T>(name: &str, mut job: impl FnMut() -> Result<T>) -> Result<()> {
     let (start, mut times) = (Instant::now(), Vec::new());
-    while start.elapsed().as_secs_f64() < 0.33 {
+    while start.elapsed().as_secs_f64() < if times.len() < 5 { 2.0 } else { 0.33 } {
         let run = Instant::now();
         std::hint::black_box(job()?);
         times.push(run.elapsed().as_secs_f64());
