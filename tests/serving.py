@@ -1,6 +1,7 @@
 """A server on loopback, for the length of a `with`."""
 
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -42,8 +43,9 @@ class Server:
         self.process.communicate()
 
     def events(self):
-        self.log.seek(0)
-        return [json.loads(line) for line in self.log]
+        # The server shares this file's offset, and may be partway through its last line.
+        log = self.log.fileno()
+        return [json.loads(line) for line in os.pread(log, os.fstat(log).st_size, 0).split(b"\n")[:-1]]
 
     def metric(self, name):
         wait_until(self.events)
