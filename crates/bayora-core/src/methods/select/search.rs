@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use super::cover::Cover;
 use super::jump::Jump;
 use super::model::Model;
+use super::posterior::Counts;
 use crate::cpu::natively;
 use crate::{CancelToken, Result};
 
@@ -89,13 +90,16 @@ impl Search<'_> {
         );
     }
 
-    /// Whether switching a term would raise the posterior.
-    fn flip_pays(&self, term: u32) -> bool {
-        let counts = natively(
+    fn counts_flipping(&self, term: u32) -> Counts {
+        natively(
             #[inline(always)]
             || self.cover.counts_flipping(self.model, term),
-        );
-        self.model.posterior.ln(counts) > self.ln_posterior()
+        )
+    }
+
+    /// Whether switching a term would raise the posterior.
+    fn flip_pays(&self, term: u32) -> bool {
+        self.model.posterior.ln(self.counts_flipping(term)) > self.ln_posterior()
     }
 
     /// The inactive terms that have at least `least` of some observed genes.
@@ -187,15 +191,9 @@ impl Search<'_> {
     /// Keeps the candidates that pay or nearly do. A term seldom gains much when others take its genes.
     fn keep_promising(&self, candidates: &mut Vec<u32>) {
         const LEAST_GAIN: f64 = -4.0;
-        let Self { model, cover, .. } = self;
-        let threshold = model.posterior.ln_roughly(cover.counts()) + LEAST_GAIN;
-        candidates.retain(|&term| {
-            let counts = natively(
-                #[inline(always)]
-                || cover.counts_flipping(model, term),
-            );
-            model.posterior.ln_roughly(counts) > threshold
-        });
+        let posterior = &self.model.posterior;
+        let threshold = posterior.ln_roughly(self.cover.counts()) + LEAST_GAIN;
+        candidates.retain(|&term| posterior.ln_roughly(self.counts_flipping(term)) > threshold);
     }
 
     /// Adds the best candidates while they pay, chooses each once more, and drops those that no longer pay.
